@@ -124,7 +124,7 @@ outputs:
 {% if not smoke %}
   - name: libtensorflow
     build:
-      script: cp -al "$SRC_DIR/staged/libtensorflow/." "$PREFIX"
+      script: cp -a "$SRC_DIR/staged/libtensorflow/." "$PREFIX"
       number: {{ number }}
       string: {{ flavour }}_{{ number }}
       # Run paths are relative from the start, and `tfconda verify` checks where they lead.
@@ -180,7 +180,7 @@ outputs:
   - name: tensorflow-estimator
     version: "2.14.0"
     build:
-      script: cp -al "$SRC_DIR/staged/tensorflow-estimator/." "$SP_DIR"
+      script: cp -a "$SRC_DIR/staged/tensorflow-estimator/." "$SP_DIR"
       noarch: python
       number: {{ revision }}
       string: wheel_{{ revision }}
@@ -200,7 +200,7 @@ outputs:
 
   - name: tensorflow-gpu
     build:
-      script: cp -al "$SRC_DIR/staged/tensorflow-gpu/." "$PREFIX"
+      script: cp -a "$SRC_DIR/staged/tensorflow-gpu/." "$PREFIX"
       number: {{ number }}
       string: {{ py }}_{{ flavour }}_{{ number }}
       binary_relocation: false
@@ -256,7 +256,7 @@ outputs:
   # Last, because conda-build finds an output's text by its position.
   - name: tfconda-smoke
     build:
-      script: cp -al "$SRC_DIR/staged/tfconda-smoke/." "$PREFIX"
+      script: cp -a "$SRC_DIR/staged/tfconda-smoke/." "$PREFIX"
     test:
       commands:
         - grep cubin "$PREFIX/share/tfconda/smoke.txt"

@@ -20,7 +20,7 @@ def inventories(ours, conda_forge):
 def test_only_the_listed_are_missing(inventories, kind, at_least):
     present, expected = (set(inventory[kind]) for inventory in inventories)
     assert len(expected) > at_least
-    missing = {entry.split()[0] for entry in expected - present}
+    missing = expected - present
     listed = {pattern: fnmatch.filter(missing, pattern) for part in EXCEPTIONS[kind].values() for pattern in part}
     assert sorted(missing.difference(*listed.values())) == []
     assert [pattern for pattern, matches in listed.items() if not matches] == []

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import tensorflow as tf
+from tensorflow.python.ops.linalg.sparse import sparse_csr_matrix_ops
 
 # One type of each width, and one that is not plain data.
 TYPES = [np.uint8, np.float16, np.float32, np.int64, np.complex128, bytes]
@@ -110,6 +111,26 @@ def test_broadcasting_binary_ops(rng, dtype):
 def test_division_by_zero_in_a_broadcast_is_an_error():
     with tf.device("CPU"), pytest.raises(tf.errors.InvalidArgumentError, match="division by zero"):
         tf.math.floordiv([[1], [2]], [[1, 0]])
+
+
+@pytest.mark.parametrize("dtype", [*TYPES, np.bool_, np.int16, np.uint32, np.complex64])
+def test_select(rng, dtype):
+    for shape in shapes(rng, 8):
+        x, y = (values(rng, squashed(rng, shape), dtype) for _ in "xy")
+        condition = rng.random(squashed(rng, shape)) < 0.5
+        same(tf.where(condition, x, y), np.where(condition, x, y))
+
+
+def test_transposing_a_batch_of_sparse_matrices(rng):
+    x = values(rng, (5, 65, 127)) * (rng.random((5, 65, 127)) < 0.5)
+    sparse = sparse_csr_matrix_ops.dense_to_csr_sparse_matrix(x, np.argwhere(x))
+    transposed = sparse_csr_matrix_ops.sparse_matrix_transpose(sparse, tf.float32)
+    same(sparse_csr_matrix_ops.csr_sparse_matrix_to_dense(transposed, tf.float32), x.swapaxes(1, 2))
+
+
+def test_a_sparse_slice_of_negative_size_is_an_error():
+    with pytest.raises(tf.errors.InvalidArgumentError, match="non-negative size"):
+        tf.raw_ops.SparseSlice(indices=[[0]], values=[1.0], shape=[4], start=[0], size=[-2])
 
 
 def test_argmax_and_where(rng):
