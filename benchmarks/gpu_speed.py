@@ -13,6 +13,8 @@ from collections.abc import Callable
 from functools import partial
 
 SIDE, BATCH = 8192, 256
+# Enough that the wait at the end of a burst counts for little.
+LAUNCHES = 100
 # ResNet-50's layers: image side, channels in, channels out, filter side.
 CONVOLUTIONS = [(56, 64, 64, 3), (28, 128, 128, 3), (14, 256, 256, 3), (14, 1024, 256, 1)]
 TYPES = ["float16", "float32"]
@@ -24,10 +26,10 @@ def seconds(launch: Callable[[], object], wait: Callable[[], object]) -> float:
     for _ in range(5):
         time.sleep(0.1)
         started = time.perf_counter()
-        for _ in range(30):
+        for _ in range(LAUNCHES):
             launch()
         wait()
-        times.append((time.perf_counter() - started) / 30)
+        times.append((time.perf_counter() - started) / LAUNCHES)
     return min(times)
 
 

@@ -46,6 +46,11 @@ def test_each_way_of_ending_is_told_apart_and_leaves_no_process(tree, tmp_path):
     assert results.load(tmp_path / "results.jsonl") == found
 
 
+def test_the_reason_for_a_skip_is_no_part_of_its_name():
+    log = "[ RUN      ] T.a (1 - 2)\n[  SKIPPED ] T.a (1 - 2) - needs a GPU\n"
+    assert results.cases_in(log) == {"T.a (1 - 2)": "skipped"}
+
+
 def test_patterns_choose_files_and_one_that_matches_nothing_is_refused(tree):
     assert archive.test_files(tree, ["tensorflow/python/kernel_tests/b*", "good"]) == [
         "kernel_tests/bad_test.py",

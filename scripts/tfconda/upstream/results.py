@@ -21,7 +21,14 @@ class FileResult:
 
 def cases_in(log: str) -> dict[str, str]:
     """Reads the log, not a report, because a crash or a time limit leaves none."""
-    return {name: _OUTCOMES[event] for event, name in _EVENT.findall(log)}
+    cases: dict[str, str] = {}
+    running = ""
+    for event, text in _EVENT.findall(log):
+        # A skipped case has its reason after its name.
+        name = running if running and text.startswith(f"{running} - ") else text
+        cases[name] = _OUTCOMES[event]
+        running = name if event == "RUN" else ""
+    return cases
 
 
 def load(path: Path) -> dict[str, FileResult]:

@@ -40,6 +40,19 @@ def test_results_agree_with_numpy():
         np.testing.assert_array_equal(tf.sort(x), np.sort(x))
 
 
+def has_tensor_float_32():
+    cards = map(tf.config.experimental.get_device_details, tf.config.list_physical_devices("GPU")[:1])
+    return any(card["compute_capability"] >= (8, 0) for card in cards)
+
+
+@pytest.mark.skipif(not has_tensor_float_32(), reason="needs an Ampere GPU or later")
+@pytest.mark.parametrize(("allowed", "expected"), [(False, 1024.25), (True, 1024)])
+def test_matmul_uses_tensor_cores_when_allowed(allowed, expected):
+    tf.config.experimental.enable_tensor_float_32_execution(allowed)
+    # TF32 has too few bits for the small part.
+    assert float((tf.fill((1024, 1024), 1 + 2**-12) @ tf.ones((1024, 1024)))[0, 0]) == expected
+
+
 def test_keras_trains_saves_and_loads():
     training.train_save_and_load("float32", "GPU:0" if tf.config.list_physical_devices("GPU") else "CPU:0")
 
