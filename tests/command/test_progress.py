@@ -38,6 +38,11 @@ def test_an_early_burst_of_cache_hits_drops_out_of_the_pace():
     assert status.endswith("about 0:33:20 left")
 
 
+def test_a_few_slow_actions_after_many_cache_hits_are_judged_by_their_own_pace():
+    status, _ = follow((0, "[0 / 2,600]"), (200, "[2,500 / 2,600]"), (700, "[2,510 / 2,600]"))
+    assert status.endswith("about 1:15:00 left")
+
+
 def test_a_restart_of_bazel_starts_the_count_again():
     status, _ = follow((0, "[0 / 900]"), (100, "[500 / 900]"), (200, "[3 / 900]"))
     assert status.endswith("3 of 900 actions")

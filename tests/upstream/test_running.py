@@ -51,6 +51,11 @@ def test_the_reason_for_a_skip_is_no_part_of_its_name():
     assert results.cases_in(log) == {"T.a (1 - 2)": "skipped"}
 
 
+def test_one_failed_subtest_fails_its_case():
+    log = "[ RUN      ] T.a\n[  FAILED  ] T.a [graph_mode]\n[  SKIPPED ] T.a [eager_mode] - later\n"
+    assert results.cases_in(log) == {"T.a": "failed"}
+
+
 def test_patterns_choose_files_and_one_that_matches_nothing_is_refused(tree):
     assert archive.test_files(tree, ["tensorflow/python/kernel_tests/b*", "good"]) == [
         "kernel_tests/bad_test.py",

@@ -14,7 +14,7 @@ from rich.text import Text
 _STAGE = re.compile(r"tfconda-stage: (.+)")
 _ACTIONS = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
 _PLAIN_LINE_SECONDS = 60
-# Cache hits come in a burst at the start, so only recent actions tell the pace.
+# Cache hits come in a burst at the start and the slowest files end last, so only recent actions tell the pace.
 _PACE_WINDOW_SECONDS = 1200
 _PACE_MINIMUM_SECONDS = 60
 
@@ -74,7 +74,10 @@ class Progress:
             self._samples.clear()
         self._samples.append((now, done))
         self._total = total
-        while len(self._samples) > 2 and now - self._samples[1][0] > _PACE_WINDOW_SECONDS:
+        while len(self._samples) > 2:
+            then, done_then = self._samples[1]
+            if not _is_enough(now - then, done - done_then, total - done):
+                break
             self._samples.popleft()
         if not self._console.is_interactive and now - self._printed >= _PLAIN_LINE_SECONDS:
             self._print()
@@ -82,6 +85,11 @@ class Progress:
     def _print(self) -> None:
         self._printed = self._clock()
         self.say(self.status())
+
+
+def _is_enough(seconds: float, actions: int, left: int) -> bool:
+    """Whether a stretch of the build is long enough to judge the rest by."""
+    return seconds > _PACE_WINDOW_SECONDS or (seconds >= _PACE_MINIMUM_SECONDS and actions >= left / 10)
 
 
 def duration(seconds: float) -> str:

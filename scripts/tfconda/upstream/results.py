@@ -24,10 +24,12 @@ def cases_in(log: str) -> dict[str, str]:
     cases: dict[str, str] = {}
     running = ""
     for event, text in _EVENT.findall(log):
-        # A skipped case has its reason after its name.
-        name = running if running and text.startswith(f"{running} - ") else text
-        cases[name] = _OUTCOMES[event]
-        running = name if event == "RUN" else ""
+        if event == "RUN":
+            running = text
+        # A subtest, or the reason for a skip, follows the case's name.
+        name = running if text.startswith(f"{running} ") else text
+        if cases.get(name) != "failed":
+            cases[name] = _OUTCOMES[event]
     return cases
 
 

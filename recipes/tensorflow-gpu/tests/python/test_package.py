@@ -1,5 +1,6 @@
 """The installed package, on any machine."""
 
+import importlib
 import json
 import re
 import subprocess
@@ -63,6 +64,35 @@ def test_jit_compile_runs_with_one_notice():
     )
     assert result.stdout.split() == ["2", "4"]
     assert result.stderr.count("no XLA") == 1
+
+
+def test_an_error_in_a_function_shows_where_its_op_was_made():
+    @tf.function
+    def pick(index):
+        return tf.gather([1.0], index)
+
+    with tf.device("CPU"), pytest.raises(tf.errors.InvalidArgumentError, match=r"(?s)in pick.*is not in \[0, 1\)"):
+        pick(tf.constant([5]))
+
+
+def test_no_binding_returns_a_type_that_python_cannot_take():
+    site = Path(tf.__file__).parents[1]
+    names = [".".join(path.relative_to(site).with_suffix("").parts) for path in site.glob("tensorflow/**/*.so")]
+    members = [member for name in names for member in vars(importlib.import_module(name)).values()]
+    members += [method for member in members if isinstance(member, type) for method in vars(member).values()]
+    results = [result for member in members for result in re.findall(r"\) -> (.*)", str(member.__doc__))]
+    assert len(results) > 500
+    assert [result for result in results if re.match("absl::|tsl::Status|google::", result)] == []
+
+
+def test_approximate_search_is_exact_along_any_dimension():
+    values, indices = tf.math.approx_min_k([[3.0, 1.0], [2.0, 5.0], [4.0, 0.0]], 2, reduction_dimension=0)
+    assert (values.numpy().tolist(), indices.numpy().tolist()) == ([[2, 0], [3, 1]], [[1, 2], [0, 0]])
+
+
+def test_an_op_of_a_removed_part_names_it():
+    with pytest.raises(tf.errors.NotFoundError, match=r"needs XLA.* instead"):
+        tf.raw_ops.XlaSplitND(input=[1.0, 2.0], N=2, num_splits=[2])
 
 
 def doubling():
