@@ -8,7 +8,16 @@ import pytest
 import tensorflow as tf
 from tensorflow.python.framework import kernels, op_def_registry
 
-OPS = ["Abs", "Acos", "Acosh", "Add", "AddV2", "Angle", "Asin", "Asinh", "Atan", "Atan2", "Atanh", "BesselI0", "BesselI0e", "BesselI1", "BesselI1e", "BesselJ0", "BesselJ1", "BesselK0", "BesselK0e", "BesselK1", "BesselK1e", "BesselY0", "BesselY1", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "Ceil", "ComplexAbs", "Conj", "Cos", "Cosh", "Dawsn", "Digamma", "Div", "DivNoNan", "Elu", "Equal", "Erf", "Erfc", "Erfinv", "Exp", "Expint", "Expm1", "Floor", "FloorDiv", "FloorMod", "FresnelCos", "FresnelSin", "Greater", "GreaterEqual", "Igamma", "Igammac", "Imag", "Inv", "Invert", "IsFinite", "IsInf", "IsNan", "LeftShift", "Less", "LessEqual", "Lgamma", "Log", "Log1p", "Maximum", "Minimum", "Mul", "MulNoNan", "Ndtri", "Neg", "NextAfter", "NotEqual", "OnesLike", "Polygamma", "Pow", "Real", "RealDiv", "Reciprocal", "ReciprocalGrad", "Relu", "Relu6", "RightShift", "Rint", "Round", "Rsqrt", "RsqrtGrad", "Selu", "Sigmoid", "SigmoidGrad", "Sign", "Sin", "Sinh", "Softplus", "Softsign", "Spence", "Sqrt", "SqrtGrad", "Square", "SquaredDifference", "Sub", "Tan", "Tanh", "TanhGrad", "TruncateDiv", "Xdivy", "Xlog1py", "Xlogy", "ZerosLike", "Zeta"]
+OP_NAMES = """
+    Abs Acos Acosh Add AddV2 Angle Asin Asinh Atan Atan2 Atanh BesselI0 BesselI0e BesselI1 BesselI1e BesselJ0
+    BesselJ1 BesselK0 BesselK0e BesselK1 BesselK1e BesselY0 BesselY1 BitwiseAnd BitwiseOr BitwiseXor Ceil ComplexAbs
+    Conj Cos Cosh Dawsn Digamma Div DivNoNan Elu Equal Erf Erfc Erfinv Exp Expint Expm1 Floor FloorDiv FloorMod
+    FresnelCos FresnelSin Greater GreaterEqual Igamma Igammac Imag Inv Invert IsFinite IsInf IsNan LeftShift Less
+    LessEqual Lgamma Log Log1p Maximum Minimum Mul MulNoNan Ndtri Neg NextAfter NotEqual OnesLike Polygamma Pow Real
+    RealDiv Reciprocal ReciprocalGrad Relu Relu6 RightShift Rint Round Rsqrt RsqrtGrad Selu Sigmoid SigmoidGrad Sign
+    Sin Sinh Softplus Softsign Spence Sqrt SqrtGrad Square SquaredDifference Sub Tan Tanh TanhGrad TruncateDiv Xdivy
+    Xlog1py Xlogy ZerosLike Zeta
+"""
 TOLERANCES = {"bfloat16": 3e-2, "float16": 4e-3, "float32": 1e-4, "float64": 1e-9}
 
 
@@ -43,7 +52,7 @@ def arguments(rng, op, dtype):
 
 
 @pytest.mark.skipif(not tf.config.list_physical_devices("GPU"), reason="needs a GPU")
-@pytest.mark.parametrize("op", OPS)
+@pytest.mark.parametrize("op", OP_NAMES.split())
 def test_the_gpu_agrees_with_the_cpu(op):
     shared = sorted(types(op, "GPU") & types(op, "CPU") - {"variant", "bool"})
     assert shared
