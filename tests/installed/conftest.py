@@ -34,5 +34,5 @@ def ours():
 
 @pytest.fixture(scope="session")
 def conda_forge():
-    packages = ("python 3.11.*", "tensorflow 2.14.0 cpu*", "numpy <2", "scipy", "portpicker", "setuptools <81")
+    packages = ("python 3.11.*", "tensorflow ==2.14.0 cpu*", "numpy <2", "scipy", "portpicker", "setuptools <81")
     return Environment(tools.environment(Home.locate(), "conda-forge-tensorflow", packages))
