@@ -29,6 +29,7 @@ def build(context: Context, smoke_only: bool) -> None:
     if smoke_only:
         smoke.run(context)
     else:
+        print("tfconda-milestones:", *context.release["milestones"], flush=True)
         bazel.build(context, "//tfconda:package")
         stage("assembling")
         c_package.assemble(context)

@@ -46,3 +46,13 @@ def test_a_few_slow_actions_after_many_cache_hits_are_judged_by_their_own_pace()
 def test_a_restart_of_bazel_starts_the_count_again():
     status, _ = follow((0, "[0 / 900]"), (100, "[500 / 900]"), (200, "[3 / 900]"))
     assert status.endswith("3 of 900 actions")
+
+
+def test_milestones_give_the_total_that_bazel_has_not_found_yet_and_weigh_the_actions():
+    status, _ = follow((0, "tfconda-milestones: 600 800 900 1000\n"), (0, "[0 / 50]"), (600, "[300 / 461]"))
+    assert status.endswith("300 of 1,000 actions, about 1:10:00 left")
+
+
+def test_a_build_with_more_actions_than_its_milestones_is_not_done_early():
+    status, _ = follow((0, "tfconda-milestones: 600 1000\n"), (0, "[900 / 1,200]"), (600, "[1,100 / 1,200]"))
+    assert status.endswith("1,100 of 1,200 actions, about 0:05:00 left")

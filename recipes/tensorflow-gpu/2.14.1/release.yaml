@@ -1,5 +1,11 @@
 # What is particular to building TensorFlow 2.14.1 without its compiler stack.
 
+# Actions done after each equal share of a cold build's time, from which the time left is told.
+# Read them off the progress lines of such a build with two jobs.
+milestones:
+  [545, 810, 934, 1084, 1273, 1512, 1615, 1691, 1749, 1765,
+   1781, 1849, 1927, 1970, 1999, 2065, 2182, 2302, 2412, 2620]
+
 # Bazel packages, with all beneath them, whose targets become empty libraries. A BUILD file
 # at the same place in overlay/ keeps the few targets that are still needed.
 removed_packages:

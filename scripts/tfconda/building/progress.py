@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,12 +10,12 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from tfconda.building.pace import Pace
+
 _STAGE = re.compile(r"tfconda-stage: (.+)")
+_MILESTONES = re.compile(r"tfconda-milestones: ([\d ]+)")
 _ACTIONS = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
 _PLAIN_LINE_SECONDS = 60
-# Cache hits come in a burst at the start and the slowest files end last, so only recent actions tell the pace.
-_PACE_WINDOW_SECONDS = 1200
-_PACE_MINIMUM_SECONDS = 60
 
 
 class Progress:
@@ -27,31 +26,31 @@ class Progress:
         self._clock = clock
         self._started = self._printed = clock()
         self._subject = self._stage = ""
-        self._samples: deque[tuple[float, int]] = deque()
-        self._total = 0
+        self._pace = Pace()
 
     def say(self, message: str) -> None:
         self._console.print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def begin(self, subject: str, stage: str) -> None:
         self._subject, self._stage = subject, stage
-        self._samples.clear()
+        self._pace = Pace()
         self._print()
 
     def read(self, line: str) -> None:
         if stage := _STAGE.match(line):
             self.begin(self._subject, stage[1].strip())
+        elif milestones := _MILESTONES.match(line):
+            self._pace = Pace([int(number) for number in milestones[1].split()])
         elif actions := _ACTIONS.match(line):
             self._count(*(int(number.replace(",", "")) for number in actions.groups()))
 
     def status(self) -> str:
         text = f"[{duration(self._clock() - self._started)}] {self._subject}: {self._stage}"
-        # A copy, because the live line is drawn by another thread.
-        if samples := self._samples.copy():
-            (then, done_then), (now, done) = samples[0], samples[-1]
-            text += f", {done:,} of {self._total:,} actions"
-            if now - then >= _PACE_MINIMUM_SECONDS and done > done_then:
-                text += f", about {duration((self._total - done) * (now - then) / (done - done_then))} left"
+        pace = self._pace
+        if pace.total:
+            text += f", {pace.done:,} of {pace.total:,} actions"
+        if (left := pace.seconds_left()) is not None:
+            text += f", about {duration(left)} left"
         return text
 
     @contextmanager
@@ -70,26 +69,13 @@ class Progress:
 
     def _count(self, done: int, total: int) -> None:
         now = self._clock()
-        if self._samples and done < self._samples[-1][1]:  # Bazel has started again
-            self._samples.clear()
-        self._samples.append((now, done))
-        self._total = total
-        while len(self._samples) > 2:
-            then, done_then = self._samples[1]
-            if not _is_enough(now - then, done - done_then, total - done):
-                break
-            self._samples.popleft()
+        self._pace.count(now, done, total)
         if not self._console.is_interactive and now - self._printed >= _PLAIN_LINE_SECONDS:
             self._print()
 
     def _print(self) -> None:
         self._printed = self._clock()
         self.say(self.status())
-
-
-def _is_enough(seconds: float, actions: int, left: int) -> bool:
-    """Whether a stretch of the build is long enough to judge the rest by."""
-    return seconds > _PACE_WINDOW_SECONDS or (seconds >= _PACE_MINIMUM_SECONDS and actions >= left / 10)
 
 
 def duration(seconds: float) -> str:
