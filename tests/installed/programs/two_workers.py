@@ -31,7 +31,8 @@ def work():
     train = tf.function(lambda: strategy.run(step))
     for _ in range(40):
         train()
-    print(*(f"{weight:.2f}" for weight in weights.numpy()), flush=True)
+    # One write, because both workers share the pipe.
+    sys.stdout.write("{:.2f} {:.2f}\n".format(*weights.numpy()))
 
 
 def free_address():
