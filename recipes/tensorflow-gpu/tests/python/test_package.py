@@ -57,6 +57,14 @@ def test_matmul_uses_tensor_cores_when_allowed(allowed, expected):
     assert float((tf.fill((1024, 1024), 1 + 2**-12) @ tf.ones((1024, 1024)))[0, 0]) == expected
 
 
+@pytest.mark.parametrize("shape", [(1, 1, 1, 1, 1), (3, 5, 7, 3, 5), (8, 14, 14, 256, 64)])
+def test_pointwise_convolution_is_a_matrix_product(shape):
+    tf.config.experimental.enable_tensor_float_32_execution(True)
+    # Small integers, which TF32 holds exactly.
+    images, filters = (np.random.default_rng(0).integers(1, 9, size).astype("f4") for size in (shape[:4], shape[3:]))
+    np.testing.assert_array_equal(tf.nn.conv2d(images, filters[None, None], 1, "VALID"), images @ filters)
+
+
 def test_keras_trains_saves_and_loads():
     training.train_save_and_load("float32", "GPU:0" if tf.config.list_physical_devices("GPU") else "CPU:0")
 
