@@ -13,10 +13,10 @@ def test_two_workers_learn_from_each_other(ours):
 
 
 def test_the_profiler_sees_the_work_on_each_device(ours):
-    planes = json.loads(ours.run("trace.py"))
-    assert any("Tanh" in event for event in planes["/host:CPU"])
-    for name, events in planes.items():
-        assert "GPU" not in name or any("gemm" in event for event in events)
+    first, second = map(json.loads, ours.run("trace.py").splitlines())
+    for profile in (first, second):
+        assert any("Tanh" in event for event in profile["events"]["/host:CPU"])
+        assert not profile["on_gpu"] or any("gemm" in event for event in profile["events"]["/device:GPU:0"])
 
 
 def test_a_custom_op_with_a_cuda_kernel_builds_from_sysconfig(ours, tmp_path):

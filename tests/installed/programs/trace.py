@@ -1,4 +1,4 @@
-"""Profiles a matrix product. Prints, as JSON, the names of the events on each device."""
+"""Profiles a matrix product, twice. Prints, as a line of JSON for each, the names of the events on each device."""
 
 import json
 import tempfile
@@ -8,8 +8,10 @@ import tensorflow as tf
 from tensorflow.tsl.profiler.protobuf import xplane_pb2
 
 x = tf.ones((512, 512))
-with tempfile.TemporaryDirectory() as folder:
-    with tf.profiler.experimental.Profile(folder):
-        tf.function(lambda x: tf.tanh(x @ x))(x).numpy()
-    space = xplane_pb2.XSpace.FromString(next(Path(folder).rglob("*.xplane.pb")).read_bytes())
-print(json.dumps({plane.name: [event.name for event in plane.event_metadata.values()] for plane in space.planes}))
+for _ in range(2):
+    with tempfile.TemporaryDirectory() as folder:
+        with tf.profiler.experimental.Profile(folder):
+            tf.function(lambda x: tf.tanh(x @ x))(x).numpy()
+        space = xplane_pb2.XSpace.FromString(next(Path(folder).rglob("*.xplane.pb")).read_bytes())
+    events = {plane.name: [event.name for event in plane.event_metadata.values()] for plane in space.planes}
+    print(json.dumps({"on_gpu": "GPU" in x.device, "events": events}))
