@@ -1,0 +1,62 @@
+"""Measures the rows that are named, then prints the table of goals with every figure so far.
+
+Start with a new TFCONDA_HOME and the row `cold`. The rows size, cpu and gpu need `tfconda install` after it.
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.table import builds, package
+from benchmarks.table.figures import Figures
+
+GOALS = {
+    "cold": ("Cold build, CPU time of all actions", "4.5 core-hours or less; aim for 3"),
+    "plain": ("A sample of compiles, against plain Bazel settings", "1.6 times faster or more"),
+    "python": ("One more Python", "10% of cold or less"),
+    "capability": ("One more capability", "only GPU code; 50% of cold or less"),
+    "unchanged": ("Nothing changed, work folder gone, cache warm", "10 min or less; seconds if in the channel"),
+    "memory": ("Peak memory with two jobs", "8 GB or less"),
+    "size": ("libtensorflow and tensorflow-gpu", "135 MB and 600 MB or less"),
+    "import": ("`import tensorflow`, beside conda-forge's CPU build", "1.00 or less"),
+    "cpu": ("matmul, convolution, Keras and tf.data, beside it with oneDNN off", "1.10 or less"),
+    "gpu": ("GPU matmul and convolutions, beside PyTorch", "90% of its speed or more"),
+}
+
+
+def main() -> None:
+    figures = Figures()
+    measures: dict[str, Callable[[], dict[str, str]]] = {
+        "cold": lambda: {"cold": builds.cold(figures)},
+        "plain": lambda: {"plain": package.table_of("plain_settings")["all"][-1]},
+        "python": lambda: {"python": builds.python(figures)},
+        "capability": lambda: {"capability": builds.capability(figures)},
+        "unchanged": lambda: {"unchanged": builds.unchanged(figures)},
+        "size": lambda: {"size": package.size(options.ours)},
+        "cpu": lambda: package.cpu(options.ours, options.other),
+        "gpu": lambda: {"gpu": package.gpu(options.ours, options.pytorch)},
+    }
+    parser = argparse.ArgumentParser("scripts/dev benchmarks.table", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(measures))
+    parser.add_argument("--ours", type=Path, default=figures.home.environments / "tensorflow", help="our environment")
+    parser.add_argument("--other", type=Path, help="for cpu: an environment with conda-forge's TensorFlow")
+    parser.add_argument("--pytorch", help="for gpu: a Python with PyTorch")
+    options = parser.parse_args()
+    if unknown := set(options.rows) - set(measures):
+        parser.error(f"no row is named {unknown.pop()!r}. Choose from {', '.join(measures)}.")
+    for row, option in (("cpu", "other"), ("gpu", "pytorch")):
+        if row in options.rows and not vars(options)[option]:
+            parser.error(f"the row {row} needs --{option}.")
+    if {"size", "cpu", "gpu"} & set(options.rows) and not (options.ours / "bin/python").exists():
+        parser.error(f"{options.ours} is not an environment. Run `tfconda install`, or give --ours.")
+
+    for row in options.rows:
+        measured = measures[row]()
+        figures.values |= measured
+        figures.save()
+    print("| What | Goal | Measured |\n|---|---|---|")
+    for row, (what, goal) in GOALS.items():
+        print(f"| {what} | {goal} | {figures.values.get(row, 'not measured')} |")
+
+
+main()

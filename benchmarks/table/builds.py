@@ -1,0 +1,99 @@
+"""The rows that take a build."""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.build_cost import actions_in
+from benchmarks.table import ROOT
+from benchmarks.table.figures import Figures
+
+REFERENCE = ("--python", "3.11", "--capability", "9.0")
+
+
+class Run(NamedTuple):
+    seconds: float
+    recipe_seconds: float  # of tensorflow-gpu alone
+
+
+def cold(figures: Figures) -> str:
+    logs = _build_anew(figures, "cold", *REFERENCE, since="")
+    seconds = figures.values["cold_seconds"] = sum(action.seconds for action in actions_in(logs))
+    figures.values["memory"] = f"{figures.values['peak_megabytes']:,} MB"
+    return f"{seconds / 3600:.2f} core-hours"
+
+
+def python(figures: Figures) -> str:
+    return _share_of_cold(figures, "python", "--python", "3.10", "--capability", "9.0")
+
+
+def capability(figures: Figures) -> str:
+    return _share_of_cold(figures, "capability", "--python", "3.11", "--capability", "12.0")
+
+
+def unchanged(figures: Figures) -> str:
+    _need_cold(figures)
+    again, present = _build(figures, *REFERENCE, "--rebuild"), _build(figures, *REFERENCE)
+    return f"{again.recipe_seconds / 60:.1f} min; {present.seconds:.1f} s if in the channel"
+
+
+def _need_cold(figures: Figures) -> None:
+    if "cold" not in figures.values:
+        sys.exit("Measure the row `cold` first: this one starts from its cache.")
+
+
+def _share_of_cold(figures: Figures, row: str, *options: str) -> str:
+    _need_cold(figures)
+    logs = _build_anew(figures, row, *options, since=time.strftime("actions-%Y%m%d-%H%M%S"))
+    actions = [json.loads(line) for log in logs for line in log.read_text().splitlines()]
+    seconds = sum(action["cpu_seconds"] for action in actions)
+    compiled = [action["kind"] for action in actions if "first_cost" not in action]
+    return (
+        f"{seconds / figures.values['cold_seconds']:.0%} of cold; "
+        f"{compiled.count('nvcc')} nvcc and {compiled.count('clang')} clang compiles"
+    )
+
+
+def _build_anew(figures: Figures, row: str, *options: str, since: str) -> list[Path]:
+    """Returns the action logs of this run and of any stopped one before it."""
+    first = figures.values.setdefault(f"{row}_since", since)
+    figures.save()
+    if not _build(figures, *options).recipe_seconds:
+        sys.exit(f"The channel already has the variant of the row `{row}`. Use a new TFCONDA_HOME.")
+    return sorted(log for log in figures.home.logs.glob("actions-*.jsonl") if log.name >= first)
+
+
+def _build(figures: Figures, *options: str) -> Run:
+    started, recipe_started = time.monotonic(), None
+    command = [sys.executable, str(ROOT / "tfconda"), "build", "--jobs", "2", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        watcher = threading.Thread(target=_watch_memory, args=(figures, process), daemon=True)
+        watcher.start()
+        for line in process.stdout or ():
+            print(line, end="", file=sys.stderr, flush=True)
+            if line.startswith("Building tensorflow-gpu"):
+                recipe_started = time.monotonic()
+    ended = time.monotonic()
+    watcher.join()
+    if process.returncode:
+        sys.exit(process.returncode)
+    return Run(ended - started, ended - (recipe_started or ended))
+
+
+def _watch_memory(figures: Figures, build: subprocess.Popen[str]) -> None:
+    """Keeps the highest sum of the resident memory of the build's processes."""
+    while build.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            root = psutil.Process(build.pid)
+            megabytes = sum(process.memory_info().rss for process in [root, *root.children(recursive=True)]) >> 20
+            if megabytes > figures.values.get("peak_megabytes", 0):
+                figures.values["peak_megabytes"] = megabytes
+                figures.save()
+        time.sleep(2)
