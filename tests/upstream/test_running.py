@@ -46,6 +46,19 @@ def test_each_way_of_ending_is_told_apart_and_leaves_no_process(tree, tmp_path):
     assert results.load(tmp_path / "results.jsonl") == found
 
 
+def test_shards_share_a_files_cases_and_the_worst_ending_counts(tree, tmp_path):
+    (tree / "tensorflow/python/long_test.py").write_text(
+        "import os\n"
+        "mine = 'abcde'[int(os.environ['TEST_SHARD_INDEX']) :: int(os.environ['TEST_TOTAL_SHARDS'])]\n"
+        "for name in mine: print('[  FAILED  ]' if name == 'b' else '[       OK ]', name)\n"
+        "raise SystemExit('b' in mine)"
+    )
+    runner = Runner(Path(sys.executable), tree, tmp_path / "logs", gpu=False, time_limit=60, shards=3)
+    [result] = runner.run(["long_test.py"], jobs=2)
+    assert (result.status, result.cases) == ("failed", dict.fromkeys("acde", "passed") | {"b": "failed"})
+    assert [len(log.read_text().splitlines()) for log in sorted((tmp_path / "logs").iterdir())] == [2, 1, 2]
+
+
 def test_the_reason_for_a_skip_is_no_part_of_its_name():
     log = "[ RUN      ] T.a (1 - 2)\n[  SKIPPED ] T.a (1 - 2) - needs a GPU\n"
     assert results.cases_in(log) == {"T.a (1 - 2)": "skipped"}

@@ -19,8 +19,9 @@ def test(
         list[str] | None, typer.Argument(help="Parts of test files' paths, * allowed. Default: kernel_tests/.")
     ] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Run on the GPU. Otherwise it is hidden.")] = False,
-    time_limit: Annotated[int, typer.Option(min=1, help="Seconds for each file.")] = 600,
-    jobs: Annotated[int, typer.Option(min=1, help="Files at once.")] = 1,
+    time_limit: Annotated[int, typer.Option(min=1, help="Seconds for each process.")] = 600,
+    jobs: Annotated[int, typer.Option(min=1, help="Processes at once.")] = 1,
+    shards: Annotated[int, typer.Option(min=1, help="Processes that share each file's cases.")] = 1,
     again: Annotated[bool, typer.Option("--again", help="Also run the files that have a result.")] = False,
     against: Annotated[
         str | None, typer.Option(help="Run in this environment too, and fail only on what passes there.")
@@ -34,7 +35,7 @@ def test(
     files = archive.test_files(tree, patterns or ["kernel_tests/"])
     outcomes = []
     for prefix in prefixes:
-        runner = Runner(prefix / "bin/python", tree, _results_folder(home, prefix, gpu), gpu, time_limit)
+        runner = Runner(prefix / "bin/python", tree, _results_folder(home, prefix, gpu), gpu, time_limit, shards)
         print(f"Testing {prefix}. Results and logs: {runner.logs}")
         outcomes.append(_run(runner, files, jobs, again))
         print(results.summary(outcomes[-1]))

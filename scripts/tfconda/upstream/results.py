@@ -9,12 +9,13 @@ from pathlib import Path
 
 _EVENT = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] (.+)")
 _OUTCOMES = {"RUN": "unfinished", "OK": "passed", "FAILED": "failed", "SKIPPED": "skipped"}
+_WORST_FIRST = ["crashed", "timed out", "failed", "passed"]
 
 
 @dataclass(frozen=True)
 class FileResult:
     file: str
-    status: str  # passed, failed, crashed or timed out
+    status: str  # one of _WORST_FIRST
     seconds: float
     cases: dict[str, str]  # name -> one of _OUTCOMES' values
 
@@ -31,6 +32,12 @@ def cases_in(log: str) -> dict[str, str]:
         if cases.get(name) != "failed":
             cases[name] = _OUTCOMES[event]
     return cases
+
+
+def joined(shards: list[FileResult]) -> FileResult:
+    status = min((shard.status for shard in shards), key=_WORST_FIRST.index)
+    cases = {name: outcome for shard in shards for name, outcome in shard.cases.items()}
+    return FileResult(shards[0].file, status, sum(shard.seconds for shard in shards), cases)
 
 
 def load(path: Path) -> dict[str, FileResult]:
