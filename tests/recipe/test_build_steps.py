@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from tfbuild import cuda, resources, sources
+from tfbuild import bazel, cuda, resources, sources
 from tfbuild.context import BuildError, Context, identity
 
 GIGABYTE = 2**30
@@ -23,6 +23,23 @@ def test_a_job_count_that_is_none_is_refused(monkeypatch, wish):
     monkeypatch.setenv("TFCONDA_JOBS", wish)
     with pytest.raises(BuildError, match="TFCONDA_JOBS"):
         resources.jobs()
+
+
+@pytest.mark.parametrize(
+    ("line", "is_memory"),
+    [
+        ("Killed", True),
+        ("sh: line 1:  4242 Killed                  cicc --c++17", True),
+        ("nvcc error   : 'ptxas' died due to signal 9 (Kill signal)", True),
+        ("g++: fatal error: Killed signal terminated program cc1plus", True),
+        ("clang: terminated by signal 9", True),
+        ("LLVM ERROR: out of memory", True),
+        ("clang: terminated by signal 11", False),
+        ("subprocess.cc:9: error: use of undeclared identifier 'killed'", False),
+    ],
+)
+def test_a_lack_of_memory_is_told_from_other_failures(line, is_memory):
+    assert bool(bazel.OUT_OF_MEMORY.search(line)) == is_memory
 
 
 def test_ptx_is_for_the_highest_capability_by_number(context):

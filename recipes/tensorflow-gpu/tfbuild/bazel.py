@@ -14,7 +14,8 @@ from urllib.parse import unquote_to_bytes
 from . import resources
 from .context import BuildError, Context
 
-_OUT_OF_MEMORY = re.compile(r"signal 9\b|\(Killed\)|: Killed\b|out of memory|Cannot allocate memory", re.IGNORECASE)
+# nvcc runs its parts through /bin/sh, and each shell has its own line around the word Killed.
+OUT_OF_MEMORY = re.compile(r"\bKilled\b|(?i:signal 9\b|out of memory|Cannot allocate memory)")
 
 
 def build(context: Context, *arguments: str) -> None:
@@ -61,7 +62,7 @@ def _run(context: Context, arguments: list[str]) -> tuple[int, bool]:
     ) as process:
         for line in process.stdout or ():
             print(line, end="", flush=True)
-            lacked_memory |= bool(_OUT_OF_MEMORY.search(line))
+            lacked_memory |= bool(OUT_OF_MEMORY.search(line))
     return process.returncode, lacked_memory or process.returncode == -signal.SIGKILL
 
 

@@ -62,6 +62,8 @@ class Gatherer:
         host_specs = _specs(meta, "host", output, siblings)
         strong = self._run_exports(build_specs, self._solve(build_specs), output, ("strong",))
         host = self._solve(host_specs + strong)
+        if output.noarch:
+            return self._run_exports(host_specs, host, output, ("noarch",)), host
         return strong + self._run_exports(host_specs, host, output, ("strong", "weak")), host
 
     def _run_exports(self, specs: list[str], solved: dict[str, Any], output: Any, kinds: Iterable[str]) -> list[str]:
