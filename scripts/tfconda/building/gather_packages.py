@@ -46,7 +46,8 @@ class Gatherer:
         outputs = [metadata for metadata, _, _ in rendered]
         siblings = {output.name() for output in outputs}
         if outputs[0].is_output:
-            self._build_environments(outputs[0].get_top_level_recipe_without_outputs(), outputs[0], siblings)
+            # It runs before any output exists, so an output's name there means conda-forge's package.
+            self._build_environments(outputs[0].get_top_level_recipe_without_outputs(), outputs[0], siblings=set())
         for output in outputs:
             exported, host = self._build_environments(output.meta, output, siblings)
             run = _specs(output.meta, "run", output, siblings)
