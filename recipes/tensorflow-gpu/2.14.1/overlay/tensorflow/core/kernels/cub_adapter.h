@@ -118,12 +118,12 @@ struct TransformInputIterator
 #define TFCONDA_SORTABLE_FLOAT(T)                                                          \
   template <>                                                                              \
   __device__ __forceinline__ void cub::ThreadStoreVolatilePtr<T>(T * to, T value,          \
-                                                                 cub::Int2Type<true>) {    \
+                                                                 cuda::std::true_type) {   \
     *reinterpret_cast<volatile uint16_t*>(to) = Eigen::numext::bit_cast<uint16_t>(value);  \
   }                                                                                        \
   template <>                                                                              \
   __device__ __forceinline__ T cub::ThreadLoadVolatilePointer<T>(const T* from,            \
-                                                                 cub::Int2Type<true>) {    \
+                                                                 cuda::std::true_type) {   \
     const uint16_t bits = *reinterpret_cast<const volatile uint16_t*>(from);               \
     return Eigen::numext::bit_cast<T>(bits);                                               \
   }                                                                                        \
