@@ -33,7 +33,15 @@ _ACTIVATION = """\
 export TFCONDA_HOME={home}
 . {hook}
 conda activate {environment}
+export CONDA_OVERRIDE_ARCHSPEC="${{CONDA_OVERRIDE_ARCHSPEC-$({python} -I -c '{print_cpu_level}')}}"
 """
+# Asked at each activation, because a cluster's nodes share the script.
+_PRINT_CPU_LEVEL = "import archspec.cpu; print(archspec.cpu.host().generic)"
+
+
+def cpu_variables(level: str) -> dict[str, str]:
+    """Names the CPU by its level. By its model, conda installs nothing on one that the channel does not list."""
+    return {"CONDA_OVERRIDE_ARCHSPEC": level.replace("-", "_")}
 
 
 def write(home: Home, prefix: Path) -> None:
@@ -62,6 +70,7 @@ def write_activation(home: Home, conda: Path) -> None:
     environment = home.environments / DEFAULT_ENVIRONMENT
     (environment / "conda-meta").mkdir(parents=True, exist_ok=True)
     (environment / "conda-meta" / "history").touch()
-    paths = {"home": home.root, "hook": conda.parents[1] / "etc/profile.d/conda.sh", "environment": environment}
+    hook = conda.parents[1] / "etc/profile.d/conda.sh"
+    paths = {"home": home.root, "hook": hook, "environment": environment, "python": conda.with_name("python")}
     quoted = {name: shlex.quote(str(path)) for name, path in paths.items()}
-    write_atomically(home.activation_script, _ACTIVATION.format(**quoted))
+    write_atomically(home.activation_script, _ACTIVATION.format(print_cpu_level=_PRINT_CPU_LEVEL, **quoted))

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tfconda import conda_settings
+from tfconda.compatibility.machine import cpu_level
 from tfconda.errors import UserError
 from tfconda.files import replaced_folder
 from tfconda.home import Home
@@ -66,7 +67,9 @@ def variables(home: Home, program: Path) -> dict[str, str]:
     """The process environment for one of the tools, free of any other conda or Python that is active."""
     foreign = re.compile(r"_?CONDA(RC|_(PREFIX.*|SHLVL|DEFAULT_ENV|EXE|PYTHON_EXE|ROOT|BLD_PATH))|PYTHON(PATH|HOME)")
     inherited = {name: value for name, value in os.environ.items() if not foreign.fullmatch(name)}
-    return inherited | {
+    return {
+        **conda_settings.cpu_variables(cpu_level()),
+        **inherited,
         "TFCONDA_HOME": str(home.root),
         "PATH": os.pathsep.join([str(program.parent), *os.get_exec_path()]),
         "PYTHONNOUSERSITE": "1",

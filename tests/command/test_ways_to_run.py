@@ -57,7 +57,7 @@ def test_a_carried_mirror_is_all_that_a_machine_without_network_needs(bench, tmp
     shutil.copytree(bench.home.mirror, elsewhere.mirror)
     shutil.rmtree(bench.home.tool_mirror)
     launcher = [sys.executable, shutil.copy(suite.ROOT / "tfconda", bench.checkout)]
-    machine = {"TFCONDA_HOME": str(elsewhere.root), "HOME": str(tmp_path)}
+    machine = {"TFCONDA_HOME": str(elsewhere.root), "HOME": str(tmp_path), "CONDA_OVERRIDE_ARCHSPEC": "zen5"}
     bench.run("build", *REFERENCE, wrapper=NO_NETWORK_NO_ROOT, program=launcher, **machine)
     assert sorted(map(package_name, packages_in(elsewhere.channel))) == EVERYTHING
 

@@ -9,6 +9,7 @@ import pytest
 from delivery import toolbox
 from delivery.toolbox import path_with_gpus, run, tfconda, write_package
 from tfconda.channel.adding import index
+from tfconda.conda_settings import write_activation
 
 HOPPER = "py311_cuda131_sm90_h1_1"
 HOPPER_PYTHON_310 = "py310_cuda131_sm90_h1_1"
@@ -97,6 +98,29 @@ def test_a_cpu_below_the_builds_level_is_an_obstacle(tmp_path):
     write_package(tmp_path, "tensorflow-gpu", HOPPER, depends=["_x86_64-microarch-level >=5"])
     index(toolbox.home(), tmp_path)
     assert "needs an x86-64-v5 CPU" in tfconda("install", "-c", tmp_path, PATH=path_with_gpus(tmp_path, H100), status=2)
+
+
+@pytest.fixture
+def channel_of_no_cpu_model(tmp_path):
+    """As conda-forge is for a CPU newer than its list, or a partial mirror for any."""
+    folder, level = tmp_path / "channel", "_x86_64-microarch-level"
+    for name in ("x86_64", "x86_64_v2", "x86_64_v3", "x86_64_v4"):
+        write_package(folder, level, name, depends=[f"__archspec 1 {name}"])
+    write_package(folder, "tensorflow-gpu", HOPPER, depends=[level])
+    index(toolbox.home(), folder)
+    return folder
+
+
+def test_it_installs_on_a_cpu_model_that_the_channel_does_not_list(channel_of_no_cpu_model, tmp_path):
+    tfconda("install", "-c", channel_of_no_cpu_model, "-p", tmp_path / "new", "--capability", "9.0")
+    assert installed(tmp_path / "new") == HOPPER
+
+
+def test_so_does_plain_conda_after_activation(channel_of_no_cpu_model, tmp_path):
+    write_activation(toolbox.home(), toolbox.conda())
+    script = '. "$0" && conda create --yes -p "$1" --override-channels -c "$2" tensorflow-gpu'
+    run(["bash", "-c", script, toolbox.home().activation_script, tmp_path / "new", channel_of_no_cpu_model])
+    assert installed(tmp_path / "new") == HOPPER
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tfconda import suite
+from tfconda.conda_settings import cpu_variables
 from tfconda.errors import UserError
 from tfconda.sources.catalog import Source, sources_of
 from tfconda.variant import Variant
@@ -41,8 +42,9 @@ class Step:
     @property
     def variables(self) -> dict[str, str]:
         """What conda-build's process environment needs for this step."""
-        # The packages may be for another machine, so this one's driver must not decide what can be installed.
-        return {"CONDA_OVERRIDE_CUDA": self.variant.cuda, "TFCONDA_SMOKE": "1" if self.smoke else ""}
+        # The packages may be for another machine, so this one's driver and CPU must not decide what is installed.
+        machine = {"CONDA_OVERRIDE_CUDA": self.variant.cuda} | cpu_variables(self.variant.cpu_level)
+        return machine | {"TFCONDA_SMOKE": "1" if self.smoke else ""}
 
     @cached_property
     def fingerprint(self) -> str:

@@ -44,7 +44,7 @@ def examine_machine(home: Home, root: Path = Path("/")) -> Machine:
     return Machine(
         platform=f"{platform.system()} {platform.machine()}",
         graphics=examine_gpus(root),
-        cpu_level=_cpu_level(root),
+        cpu_level=cpu_level(root),
         cores=len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1,
         glibc=Version.of(version) if library == "glibc" else None,
         memory=min([psutil.virtual_memory().total, *_memory_limits(root)]),
@@ -53,7 +53,7 @@ def examine_machine(home: Home, root: Path = Path("/")) -> Machine:
     )
 
 
-def _cpu_level(root: Path) -> str:
+def cpu_level(root: Path = Path("/")) -> str:
     line = re.search(r"^flags\s*:(.*)", text_of(root / "proc/cpuinfo"), re.MULTILINE)
     if not line:
         return platform.machine()

@@ -288,7 +288,8 @@ signatures:
     cause: conda finds this machine's driver, glibc or CPU missing or too old for a package.
     fix: >-
       Run `tfconda check` and take a build that suits this machine. To install for another machine, set
-      CONDA_OVERRIDE_CUDA, CONDA_OVERRIDE_GLIBC or CONDA_OVERRIDE_ARCHSPEC.
+      CONDA_OVERRIDE_CUDA, CONDA_OVERRIDE_GLIBC or CONDA_OVERRIDE_ARCHSPEC. If the CPU is new enough, the channel
+      does not list its model: give its level, as in CONDA_OVERRIDE_ARCHSPEC=x86_64_v3.
     lines:
       - nothing provides __cuda
       - nothing provides __glibc

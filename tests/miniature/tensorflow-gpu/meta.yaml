@@ -40,6 +40,7 @@ outputs:
       host:
         - zlib
       run:
+        - _x86_64-microarch-level >=3
         - cudnn
         - libtensorflow 2.14.1 {{ gpu }}
         - tensorflow-estimator
