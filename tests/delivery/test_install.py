@@ -1,7 +1,9 @@
 import base64
 import hashlib
+import shutil
 import socket
 import subprocess
+import sys
 import time
 
 import pytest
@@ -10,6 +12,7 @@ from delivery import toolbox
 from delivery.toolbox import path_with_gpus, run, tfconda, write_package
 from tfconda.channel.adding import index
 from tfconda.conda_settings import write_activation
+from workbench import NO_NETWORK_NO_ROOT
 
 HOPPER = "py311_cuda131_sm90_h1_1"
 HOPPER_PYTHON_310 = "py310_cuda131_sm90_h1_1"
@@ -121,6 +124,31 @@ def test_so_does_plain_conda_after_activation(channel_of_no_cpu_model, tmp_path)
     script = '. "$0" && conda create --yes -p "$1" --override-channels -c "$2" tensorflow-gpu'
     run(["bash", "-c", script, toolbox.home().activation_script, tmp_path / "new", channel_of_no_cpu_model])
     assert installed(tmp_path / "new") == HOPPER
+
+
+@pytest.fixture
+def mirror():
+    folder = toolbox.home().mirror / "conda/conda-forge"
+    yield folder
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.mark.slow
+def test_offline_it_takes_dependencies_from_the_mirror(mirror, tmp_path):
+    level = "_x86_64-microarch-level"
+    write_package(tmp_path / "channel", "tensorflow-gpu", HOPPER, depends=[f"{level} >=2"])
+    index(toolbox.home(), tmp_path / "channel")
+    command = [*NO_NETWORK_NO_ROOT, sys.executable, "-m", "tfconda", "install", "--offline", "--capability", "9.0"]
+    command += ["-c", tmp_path / "channel", "-p", tmp_path / "new"]
+    assert "Run `tfconda sources`" in run(command, status=2)
+
+    archive = write_package(mirror, level, "x86_64_v2", depends=["__archspec 1 x86_64_v2"])
+    index(toolbox.home(), mirror)
+    run(command)
+    assert installed(tmp_path / "new") == HOPPER
+
+    archive.write_bytes(bytes(archive.stat().st_size))
+    assert "is damaged" in run(command, status=2)
 
 
 @pytest.mark.parametrize(

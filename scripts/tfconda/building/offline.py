@@ -41,7 +41,16 @@ def is_gathered(home: Home, step: Step) -> bool:
 
 def variables(home: Home, step: Step) -> dict[str, str]:
     """Makes the name conda-forge mean the mirror's copy, if that has what the step needs."""
-    return {"CONDA_CHANNEL_ALIAS": _channel(home).parent.as_uri()} if is_gathered(home, step) else {}
+    return _alias(home) if is_gathered(home, step) else {}
+
+
+def variables_for_install(home: Home) -> dict[str, str]:
+    """Makes the name conda-forge mean the mirror's copy, which must be there and whole."""
+    if not (_channel(home) / "noarch/repodata.json").exists():
+        raise UserError(f"{home.mirror} has no conda packages. Run `tfconda sources` where there is a network.")
+    if archive := next(local_channel.damaged(_channel(home)), None):
+        raise UserError(f"{archive} is damaged. Copy the mirror again, or run `tfconda sources`.")
+    return _alias(home)
 
 
 def drop_damaged(home: Home, say: Callable[[str], None]) -> None:
@@ -54,6 +63,10 @@ def drop_damaged(home: Home, say: Callable[[str], None]) -> None:
             (home.conda_packages / archive.name).unlink(missing_ok=True)
             remove_tree(home.conda_packages / archive.name.removesuffix(".conda").removesuffix(".tar.bz2"))
             local_channel.remove(archive)
+
+
+def _alias(home: Home) -> dict[str, str]:
+    return {"CONDA_CHANNEL_ALIAS": _channel(home).parent.as_uri()}
 
 
 def _markers(home: Home) -> Path:

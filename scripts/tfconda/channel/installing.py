@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tfconda import conda_settings, tools
+from tfconda.building import offline
 from tfconda.channel.choosing import Build
 from tfconda.compatibility.machine import Machine
 from tfconda.errors import UserError
@@ -30,10 +31,16 @@ def python_of(prefix: Path) -> str | None:
     return next((version[1] for version in versions if version), None)
 
 
-def install_build(home: Home, build: Build, channel_url: str, prefix: Path, machine: Machine) -> None:
+def install_build(
+    home: Home, build: Build, channel_url: str, prefix: Path, machine: Machine, from_mirror: bool = False
+) -> None:
     conda = tools.conda(home)
     conda_settings.write_activation(home, conda)
     variables = tools.variables(home, conda)
+    if from_mirror:
+        # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
+        level = f"x86-64-v{build.cpu_level}" if build.cpu_level > 1 else "x86-64"
+        variables |= offline.variables_for_install(home) | conda_settings.cpu_variables(level)
     if not machine.graphics.driver:
         # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
         variables = {"CONDA_OVERRIDE_CUDA": str(build.cuda)} | variables

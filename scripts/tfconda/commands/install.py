@@ -26,6 +26,9 @@ def install(
         list[str] | None, typer.Option(help="Choose for these cards, such as 8.6, instead of this machine's.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the choice and install nothing.")] = False,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Take dependencies from the mirror that `tfconda sources` filled.")
+    ] = False,
 ) -> None:
     """Install the build for this machine's GPUs, or say which to build."""
     home = Home.locate()
@@ -40,6 +43,6 @@ def install(
         print("No NVIDIA GPU was found, so TensorFlow will run on the CPU here. --capability names another's card.")
     print(f"{'Would install' if dry_run else 'Installing'} {build.spec} in {target}", flush=True)
     if not dry_run:
-        install_build(home, build, channel_url(channel or home.channel), target, machine)
+        install_build(home, build, channel_url(channel or home.channel), target, machine, from_mirror=offline)
         activation = f"source {shlex.quote(str(home.activation_script))} && conda activate {shlex.quote(str(target))}"
         print(f"To use it: {activation}")
