@@ -34,7 +34,10 @@ class Workbench:
             "PYTHONPATH": str(self.checkout / "scripts"),
         }
         # Spares the variants that are not gathered the loading of conda-forge's whole index.
-        self.small_conda_forge = {"CONDA_CHANNEL_ALIAS": (self.home.mirror / "conda").as_uri()}
+        self.small_conda_forge = {
+            "CONDA_CHANNEL_ALIAS": (self.home.mirror / "conda").as_uri(),
+            "CONDA_OVERRIDE_ARCHSPEC": "x86_64_v3",  # the only level that it lists
+        }
         self.home.claim()
         self.home.cache.mkdir()
         downloads = Home.locate().cache / "rattler"
