@@ -10,6 +10,7 @@ from tfconda.channel.choosing import Build
 from tfconda.compatibility.machine import Machine
 from tfconda.errors import UserError
 from tfconda.home import Home
+from tfconda.variant import parse_cpu_level
 
 
 def target_prefix(home: Home, name: str | None, prefix: Path | None) -> Path:
@@ -39,7 +40,7 @@ def install_build(
     variables = tools.variables(home, conda)
     if from_mirror:
         # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
-        level = f"x86-64-v{build.cpu_level}" if build.cpu_level > 1 else "x86-64"
+        level = parse_cpu_level(str(build.cpu_level))
         variables |= offline.variables_for_install(home) | conda_settings.cpu_variables(level)
     if not machine.graphics.driver:
         # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
