@@ -7,7 +7,8 @@ load(":python.bzl", "MODULES", "OP_WRAPPERS")
 exports_files(["version_info.h"])
 
 # Calls within a library are bound when it is linked, not each time that it is loaded.
-SHARED = ["-Wl,-Bsymbolic-functions", "-Wl,--icf=safe"]
+# The code that runs on loading lies together, so an import leaves the other pages on disk.
+SHARED = ["-Wl,-Bsymbolic-functions", "-Wl,--icf=safe", "-Wl,-z,keep-text-section-prefix"]
 
 shared_library(
     name = "libtensorflow_framework.so.2",
