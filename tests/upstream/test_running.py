@@ -90,3 +90,9 @@ def test_patterns_choose_files_and_one_that_matches_nothing_is_refused(tree):
 def test_only_what_passes_in_the_reference_is_a_regression(status, cases, expected):
     reference = {"f": FileResult("f", "failed", 1, {"a": "passed", "b": "failed", "c": "passed"})}
     assert list(results.regressions([FileResult("f", status, 1, cases)], reference)) == expected
+
+
+def test_the_comparison_counts_what_a_skip_or_a_time_limit_kept_from_passing():
+    reference = {"f": FileResult("f", "failed", 1, dict.fromkeys("abcd", "passed") | {"e": "failed"})}
+    ours = FileResult("f", "timed out", 1, {"a": "passed", "b": "passed", "c": "skipped", "e": "passed"})
+    assert results.comparison([ours], reference) == "4 cases pass there; here: 2 passed, 1 skipped, 1 unfinished"

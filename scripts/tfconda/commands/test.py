@@ -40,7 +40,9 @@ def test(
         outcomes.append(_run(runner, files, jobs, again))
         print(results.summary(outcomes[-1]))
     if against:
-        faults = list(results.regressions(outcomes[0], {result.file: result for result in outcomes[1]}))
+        reference = {result.file: result for result in outcomes[1]}
+        print(results.comparison(outcomes[0], reference))
+        faults = list(results.regressions(outcomes[0], reference))
         print(f"Passing only in {against}: {len(faults)}", *faults, sep="\n  ")
     else:
         faults = [result.file for result in outcomes[0] if result.status != "passed"]

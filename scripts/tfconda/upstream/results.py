@@ -52,12 +52,25 @@ def save(path: Path, results: Iterable[FileResult]) -> None:
 
 
 def summary(results: list[FileResult]) -> str:
-    files = Counter(result.status for result in results)
-    cases = Counter(outcome for result in results for outcome in result.cases.values())
-    return "\n".join(
-        f"{counts.total()} {noun}: " + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
-        for noun, counts in (("files", files), ("cases", cases))
+    files = _tally("files", (result.status for result in results))
+    cases = _tally("cases", (outcome for result in results for outcome in result.cases.values()))
+    return f"{files}\n{cases}"
+
+
+def comparison(results: list[FileResult], reference: dict[str, FileResult]) -> str:
+    """What became here of the cases that pass in the reference, so that a skip or a time limit hides none."""
+    outcomes = (
+        result.cases.get(name, "unfinished")
+        for result in results
+        for name, outcome in reference[result.file].cases.items()
+        if outcome == "passed"
     )
+    return _tally("cases pass there; here", outcomes)
+
+
+def _tally(noun: str, outcomes: Iterable[str]) -> str:
+    counts = Counter(outcomes)
+    return f"{counts.total()} {noun}: " + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
 
 
 def regressions(results: list[FileResult], reference: dict[str, FileResult]) -> Iterator[str]:
