@@ -78,6 +78,13 @@ def test_patterns_choose_files_and_one_that_matches_nothing_is_refused(tree):
         archive.test_files(tree, ["good", "godo"])
 
 
+def test_a_whole_path_leaves_out_a_deeper_folder_of_the_same_name(tree):
+    (tree / "tensorflow/python/data/kernel_tests").mkdir(parents=True)
+    (tree / "tensorflow/python/data/kernel_tests/good_test.py").touch()
+    assert archive.test_files(tree, ["tensorflow/python/kernel_tests/good"]) == ["kernel_tests/good_test.py"]
+    assert len(archive.test_files(tree, ["kernel_tests/good"])) == 2
+
+
 @pytest.mark.parametrize(
     ("status", "cases", "expected"),
     [

@@ -16,7 +16,7 @@ _COUNT_GPUS = "import tensorflow as tf; print(len(tf.config.list_physical_device
 def test(
     environment: Annotated[str, typer.Argument(help="The folder or name of an environment with TensorFlow.")],
     patterns: Annotated[
-        list[str] | None, typer.Argument(help="Parts of test files' paths, * allowed. Default: kernel_tests/.")
+        list[str] | None, typer.Argument(help="Parts of test files' paths, * allowed. Default: python/kernel_tests/.")
     ] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Run on the GPU. Otherwise it is hidden.")] = False,
     time_limit: Annotated[int, typer.Option(min=1, help="Seconds for each process.")] = 600,
@@ -32,7 +32,7 @@ def test(
     home.claim()
     prefixes = [_usable_prefix(home, name, gpu) for name in (environment, against) if name]
     tree = archive.unpacked(home)
-    files = archive.test_files(tree, patterns or ["kernel_tests/"])
+    files = archive.test_files(tree, patterns or ["python/kernel_tests/"])
     outcomes = []
     for prefix in prefixes:
         runner = Runner(prefix / "bin/python", tree, _results_folder(home, prefix, gpu), gpu, time_limit, shards)

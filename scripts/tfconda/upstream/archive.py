@@ -13,6 +13,8 @@ from tfconda.locks import locked
 from tfconda.sources import mirror
 from tfconda.sources.catalog import sources_of
 
+_TESTS = "tensorflow/python/"
+
 
 def unpacked(home: Home) -> Path:
     """The root of TensorFlow's sources."""
@@ -29,12 +31,11 @@ def unpacked(home: Home) -> Path:
 
 
 def test_files(tree: Path, patterns: Sequence[str]) -> list[str]:
-    """Paths under tensorflow/python that contain a match for any of the patterns."""
-    root = tree / "tensorflow/python"
-    names = sorted(str(path.relative_to(root)) for path in root.rglob("*_test.py"))
+    """Paths under tensorflow/python that contain a match for any of the patterns, which may include that folder."""
+    names = [str(path.relative_to(tree)) for path in (tree / _TESTS).rglob("*_test.py")]
     chosen: set[str] = set()
     for pattern in patterns:
-        if not (matches := fnmatch.filter(names, f"*{pattern.removeprefix('tensorflow/python/')}*")):
+        if not (matches := fnmatch.filter(names, f"*{pattern}*")):
             raise UserError(f"no test file matches {pattern!r}. Give part of a path, such as kernel_tests/nn_ops.")
         chosen.update(matches)
-    return sorted(chosen)
+    return sorted(name.removeprefix(_TESTS) for name in chosen)
