@@ -64,6 +64,11 @@ def test_the_reason_for_a_skip_is_no_part_of_its_name():
     assert results.cases_in(log) == {"T.a (1 - 2)": "skipped"}
 
 
+def test_an_objects_address_is_no_part_of_a_name():
+    log = "[ RUN      ] T.a0 (<function f at 0x7f0c705b9bc0>)\n[       OK ] T.a0 (<function f at 0x7f0c705b9bc0>)\n"
+    assert results.cases_in(log) == {"T.a0 (<function f>)": "passed"}
+
+
 def test_one_failed_subtest_fails_its_case():
     log = "[ RUN      ] T.a\n[  FAILED  ] T.a [graph_mode]\n[  SKIPPED ] T.a [eager_mode] - later\n"
     assert results.cases_in(log) == {"T.a": "failed"}

@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 _EVENT = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] (.+)")
+# A case's name may show its parameters, and an object's address differs from run to run.
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 _OUTCOMES = {"RUN": "unfinished", "OK": "passed", "FAILED": "failed", "SKIPPED": "skipped"}
 _WORST_FIRST = ["crashed", "timed out", "failed", "passed"]
 
@@ -24,7 +26,7 @@ def cases_in(log: str) -> dict[str, str]:
     """Reads the log, not a report, because a crash or a time limit leaves none."""
     cases: dict[str, str] = {}
     running = ""
-    for event, text in _EVENT.findall(log):
+    for event, text in _EVENT.findall(_ADDRESS.sub("", log)):
         if event == "RUN":
             running = text
         # A subtest, or the reason for a skip, follows the case's name.
