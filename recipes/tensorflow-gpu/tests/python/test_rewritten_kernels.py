@@ -133,6 +133,23 @@ def test_a_sparse_slice_of_negative_size_is_an_error():
         tf.raw_ops.SparseSlice(indices=[[0]], values=[1.0], shape=[4], start=[0], size=[-2])
 
 
+@pytest.mark.skipif(not tf.config.list_physical_devices("GPU"), reason="on the CPU it is an error")
+class TestAnIndexOutOfRange:
+    def test_has_no_gradient_in_fill_empty_rows(self):
+        # Freed memory is used again, and must not happen to hold zeros.
+        sevens = [tf.fill([3], 7.0) for _ in range(100)]
+        sevens.clear()
+        gradient = tf.raw_ops.SparseFillEmptyRowsGrad(reverse_index_map=[-1, 1, 2], grad_values=[4.0, 5.0])
+        same(gradient.d_values, np.array([0, 5, 0]))
+
+    @pytest.mark.parametrize("parts", [1, 2, 3, 4])
+    def test_is_dropped_by_sparse_split(self, parts):
+        indices = [[-1], [0], [24], [11], [12], [-30]]
+        split = tf.raw_ops.SparseSplit(split_dim=0, indices=indices, values=np.arange(6.0), shape=[12], num_split=parts)
+        same(tf.concat(split.output_values, 0), np.array([1, 3]))
+        same(tf.concat(split.output_indices, 0), np.array([[0], [12 // parts - 1]]))
+
+
 def test_argmax_and_where(rng):
     for shape in shapes(rng, 7):
         x, axis = values(rng, shape), rng.integers(len(shape))
