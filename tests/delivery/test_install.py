@@ -176,6 +176,18 @@ def test_it_installs_over_http_and_swaps_the_build_for_another_card(server, chan
     assert installed(prefix) == MAXWELL
 
 
+@pytest.mark.parametrize("over_http", [False, True])
+def test_a_rebuilt_package_replaces_the_installed_one_of_the_same_name(server, channel, tmp_path, over_http):
+    folder, prefix = channel.with_name(tmp_path.name), tmp_path / "environment"
+    source = f"http://ada:s3cr%40t@{server}/private/{folder.name}" if over_http else folder
+    for content in (b"first", b"mended"):
+        write_package(folder, "libtensorflow", "cuda131_sm90_h1_1", {"lib/libtensorflow": content})
+        write_package(folder, "tensorflow-gpu", HOPPER, {"share/tensorflow-gpu": content}, depends=["libtensorflow"])
+        index(toolbox.home(), folder)
+        assert "s3cr" not in tfconda("install", "-c", source, "-p", prefix, "--capability", "9.0")
+        assert (prefix / "lib/libtensorflow").read_bytes() == installed(prefix).encode() == content
+
+
 def test_a_wrong_password_is_not_shown(server):
     output = tfconda("install", "-c", f"http://ada:wr0ng@{server}/private/ourchannel", status=2)
     assert "Unauthorized" in output

@@ -1,12 +1,15 @@
 """Installs a build into a conda environment."""
 
+import json
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 from tfconda import conda_settings, tools
 from tfconda.building import offline
 from tfconda.channel.choosing import Build
+from tfconda.channel.listing import entries
 from tfconda.compatibility.machine import Machine
 from tfconda.errors import UserError
 from tfconda.home import Home
@@ -46,12 +49,32 @@ def install_build(
         # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
         variables = {"CONDA_OVERRIDE_CUDA": str(build.cuda)} | variables
     channels = ["--override-channels", f"--channel={channel_url}", "--channel=conda-forge"]
-    action = "install" if _is_environment(prefix) else "create"
-    if subprocess.call([conda, action, "--yes", f"--prefix={prefix}", *channels, build.spec], env=variables):
-        raise UserError(
-            f"conda could not install {build.spec} in {prefix}; its reason is above. "
-            "If other packages there conflict with it, install into a new environment with --name."
-        )
+
+    def run(action: str, where: Path, *arguments: str) -> None:
+        if subprocess.call([conda, action, "--yes", f"--prefix={where}", *arguments], env=variables):
+            raise UserError(
+                f"conda could not install {build.spec} in {prefix}; its reason is above. "
+                "If other packages there conflict with it, install into a new environment with --name."
+            )
+
+    run("install" if _is_environment(prefix) else "create", prefix, *channels, build.spec)
+    if rebuilt := _rebuilt_since_installed(prefix, channel_url):
+        # --force-reinstall would link the old copies again. Downloading first lets a failure remove nothing.
+        with tempfile.TemporaryDirectory() as scratch:
+            run("create", Path(scratch, "unused"), *channels, "--download-only", "--no-deps", *rebuilt)
+        run("remove", prefix, "--force-remove", *rebuilt)
+        run("install", prefix, *channels, *rebuilt)
+
+
+def _rebuilt_since_installed(prefix: Path, channel_url: str) -> list[str]:
+    """A package that is built again keeps its name, so conda takes the old one for it."""
+    records = [json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json")]
+    installed = {record.get("fn"): record.get("sha256") for record in records}
+    return [
+        f"{entry.name}={entry.version}={entry.build}"
+        for entry in entries(channel_url)
+        if entry.file in installed and installed[entry.file] != entry.sha256
+    ]
 
 
 def _is_environment(prefix: Path) -> bool:
