@@ -9,7 +9,7 @@ from pathlib import Path
 from tfconda import conda_settings, tools
 from tfconda.building import offline
 from tfconda.channel.choosing import Build
-from tfconda.channel.listing import entries
+from tfconda.channel.listing import Entry
 from tfconda.compatibility.machine import Machine
 from tfconda.errors import UserError
 from tfconda.home import Home
@@ -36,7 +36,13 @@ def python_of(prefix: Path) -> str | None:
 
 
 def install_build(
-    home: Home, build: Build, channel_url: str, prefix: Path, machine: Machine, from_mirror: bool = False
+    home: Home,
+    build: Build,
+    channel_url: str,
+    listed: list[Entry],
+    prefix: Path,
+    machine: Machine,
+    from_mirror: bool = False,
 ) -> None:
     conda = tools.conda(home)
     conda_settings.write_activation(home, conda)
@@ -58,7 +64,7 @@ def install_build(
             )
 
     run("install" if _is_environment(prefix) else "create", prefix, *channels, build.spec)
-    if rebuilt := _rebuilt_since_installed(prefix, channel_url):
+    if rebuilt := _rebuilt_since_installed(prefix, listed):
         # --force-reinstall would link the old copies again. Downloading first lets a failure remove nothing.
         with tempfile.TemporaryDirectory() as scratch:
             run("create", Path(scratch, "unused"), *channels, "--download-only", "--no-deps", *rebuilt)
@@ -66,13 +72,13 @@ def install_build(
         run("install", prefix, *channels, *rebuilt)
 
 
-def _rebuilt_since_installed(prefix: Path, channel_url: str) -> list[str]:
+def _rebuilt_since_installed(prefix: Path, listed: list[Entry]) -> list[str]:
     """A package that is built again keeps its name, so conda takes the old one for it."""
     records = [json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json")]
     installed = {record.get("fn"): record.get("sha256") for record in records}
     return [
         f"{entry.name}={entry.version}={entry.build}"
-        for entry in entries(channel_url)
+        for entry in listed
         if entry.file in installed and installed[entry.file] != entry.sha256
     ]
 

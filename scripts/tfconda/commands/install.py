@@ -43,6 +43,6 @@ def install(
         print("No NVIDIA GPU was found, so TensorFlow will run on the CPU here. --capability names another's card.")
     print(f"{'Would install' if dry_run else 'Installing'} {build.spec} in {target}", flush=True)
     if not dry_run:
-        install_build(home, build, channel_url(channel or home.channel), target, machine, from_mirror=offline)
+        install_build(home, build, channel_url(channel or home.channel), listed, target, machine, from_mirror=offline)
         activation = f"source {shlex.quote(str(home.activation_script))} && conda activate {shlex.quote(str(target))}"
         print(f"To use it: {activation}")
