@@ -172,6 +172,8 @@ def test_it_installs_over_http_and_swaps_the_build_for_another_card(server, chan
     output = tfconda("install", "-c", url, "-p", prefix, PATH=path_with_gpus(tmp_path), CONDA_QUIET="1")
     assert installed(prefix) == NEW_CARDS
     assert "s3cr" not in output
+    assert [path for path in prefix.rglob("*") if path.is_file() and b"s3cr" in path.read_bytes()] == []
+    assert f"http://{server}/private/ourchannel" in (prefix / "conda-meta/history").read_text()
     tfconda("install", "-c", channel, "-p", prefix, "--capability", "5.2")
     assert installed(prefix) == MAXWELL
 

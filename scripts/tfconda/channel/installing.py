@@ -9,7 +9,7 @@ from pathlib import Path
 from tfconda import conda_settings, tools
 from tfconda.building import offline
 from tfconda.channel.choosing import Build
-from tfconda.channel.listing import Entry
+from tfconda.channel.listing import Entry, without_credentials
 from tfconda.compatibility.machine import Machine
 from tfconda.errors import UserError
 from tfconda.home import Home
@@ -57,7 +57,11 @@ def install_build(
     channels = ["--override-channels", f"--channel={channel_url}", "--channel=conda-forge"]
 
     def run(action: str, where: Path, *arguments: str) -> None:
-        if subprocess.call([conda, action, "--yes", f"--prefix={where}", *arguments], env=variables):
+        try:
+            status = subprocess.call([conda, action, "--yes", f"--prefix={where}", *arguments], env=variables)
+        finally:
+            _drop_password_from_history(where, channel_url)
+        if status:
             raise UserError(
                 f"conda could not install {build.spec} in {prefix}; its reason is above. "
                 "If other packages there conflict with it, install into a new environment with --name."
@@ -81,6 +85,13 @@ def _rebuilt_since_installed(prefix: Path, listed: list[Entry]) -> list[str]:
         for entry in listed
         if entry.file in installed and installed[entry.file] != entry.sha256
     ]
+
+
+def _drop_password_from_history(prefix: Path, channel_url: str) -> None:
+    """conda records its command line in the environment, which others may read."""
+    history, plain = prefix / "conda-meta/history", without_credentials(channel_url)
+    if plain != channel_url and history.exists():
+        history.write_bytes(history.read_bytes().replace(channel_url.encode(), plain.encode()))
 
 
 def _is_environment(prefix: Path) -> bool:
