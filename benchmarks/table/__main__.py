@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.table import builds, package
 from benchmarks.table.figures import Figures
+from benchmarks.table.watch import profile_table
 
 GOALS = {
     "cold": ("Cold build, CPU time of all actions", "4.5 core-hours or less; aim for 3"),
@@ -57,6 +58,8 @@ def main() -> None:
     print("| What | Goal | Measured |\n|---|---|---|")
     for row, (what, goal) in GOALS.items():
         print(f"| {what} | {goal} | {figures.values.get(row, 'not measured')} |")
+    if profiles := figures.values.get("profiles"):
+        print(f"\n{profile_table(profiles)}")
 
 
 main()

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ import psutil
 from benchmarks.build_cost import actions_in
 from benchmarks.table import ROOT
 from benchmarks.table.figures import Figures
+from benchmarks.table.watch import watch
 
 REFERENCE = ("--python", "3.11", "--capability", "9.0")
 
@@ -40,7 +40,9 @@ def capability(figures: Figures) -> str:
 
 def unchanged(figures: Figures) -> str:
     _need_cold(figures)
-    again, present = _build(figures, *REFERENCE, "--rebuild"), _build(figures, *REFERENCE)
+    figures.values.get("profiles", {}).pop("unchanged", None)
+    again = _build(figures, "unchanged", *REFERENCE, "--rebuild")
+    present = _build(figures, "unchanged", *REFERENCE)
     return f"{again.recipe_seconds / 60:.1f} min; {present.seconds:.1f} s if in the channel"
 
 
@@ -65,16 +67,16 @@ def _build_anew(figures: Figures, row: str, *options: str, since: str) -> list[P
     """Returns the action logs of this run and of any stopped one before it."""
     first = figures.values.setdefault(f"{row}_since", since)
     figures.save()
-    if not _build(figures, *options).recipe_seconds:
+    if not _build(figures, row, *options).recipe_seconds:
         sys.exit(f"The channel already has the variant of the row `{row}`. Use a new TFCONDA_HOME.")
     return sorted(log for log in figures.home.logs.glob("actions-*.jsonl") if log.name >= first)
 
 
-def _build(figures: Figures, *options: str) -> Run:
+def _build(figures: Figures, row: str, *options: str) -> Run:
     started, recipe_started = time.monotonic(), None
     command = [sys.executable, str(ROOT / "tfconda"), "build", "--jobs", "2", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        watcher = threading.Thread(target=_watch_memory, args=(figures, process), daemon=True)
+        watcher = threading.Thread(target=watch, args=(figures, row, psutil.Process(process.pid)), daemon=True)
         watcher.start()
         for line in process.stdout or ():
             print(line, end="", file=sys.stderr, flush=True)
@@ -85,15 +87,3 @@ def _build(figures: Figures, *options: str) -> Run:
     if process.returncode:
         sys.exit(process.returncode)
     return Run(ended - started, ended - (recipe_started or ended))
-
-
-def _watch_memory(figures: Figures, build: subprocess.Popen[str]) -> None:
-    """Keeps the highest sum of the resident memory of the build's processes."""
-    while build.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            root = psutil.Process(build.pid)
-            megabytes = sum(process.memory_info().rss for process in [root, *root.children(recursive=True)]) >> 20
-            if megabytes > figures.values.get("peak_megabytes", 0):
-                figures.values["peak_megabytes"] = megabytes
-                figures.save()
-        time.sleep(2)
