@@ -17,6 +17,8 @@ from settings import ROOT
 
 _NVCC_ID = "external/local_config_cuda/cuda/nvcc.id"
 _IN_GENERATOR = "TFCONDA_IN_GENERATOR"
+# A compiler fills gigabytes with small objects: glibc grows its heap in large steps, and in huge pages where it can.
+_MALLOC = {"hugetlb": 1, "top_pad": 64 << 20, "mmap_threshold": 32 << 20, "tcache_count": 1000}
 
 
 def main(arguments: list[str]) -> int:
@@ -68,7 +70,8 @@ def _run_compiler(command: list[str], job: Compilation) -> list[str]:
         flags += use_flags
     listing = Path(job.output + ".read")
     flags += ["-MD", "-MF", str(listing), "-c", job.source, "-o", job.output]
-    subprocess.run(command + flags, check=True)
+    tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
+    subprocess.run(command + flags, check=True, env=os.environ | {"GLIBC_TUNABLES": tunables})
     files += depfile.read(listing)
     listing.unlink()
     return list(dict.fromkeys(files))
