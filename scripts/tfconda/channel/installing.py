@@ -12,8 +12,11 @@ from tfconda.channel.choosing import Build
 from tfconda.channel.listing import Entry, without_credentials
 from tfconda.compatibility.machine import Machine
 from tfconda.errors import UserError
+from tfconda.files import write_atomically
 from tfconda.home import Home
 from tfconda.variant import parse_cpu_level
+
+_HISTORY = "conda-meta/history"
 
 
 def target_prefix(home: Home, name: str | None, prefix: Path | None) -> Path:
@@ -89,10 +92,10 @@ def _rebuilt_since_installed(prefix: Path, listed: list[Entry]) -> list[str]:
 
 def _drop_password_from_history(prefix: Path, channel_url: str) -> None:
     """conda records its command line in the environment, which others may read."""
-    history, plain = prefix / "conda-meta/history", without_credentials(channel_url)
-    if plain != channel_url and history.exists():
-        history.write_bytes(history.read_bytes().replace(channel_url.encode(), plain.encode()))
+    plain = without_credentials(channel_url)
+    if plain != channel_url and _is_environment(prefix):
+        write_atomically(prefix / _HISTORY, (prefix / _HISTORY).read_text(encoding="utf-8").replace(channel_url, plain))
 
 
 def _is_environment(prefix: Path) -> bool:
-    return (prefix / "conda-meta/history").exists()
+    return (prefix / _HISTORY).exists()
