@@ -63,6 +63,7 @@ def _compile(job: Compilation) -> None:
 
 def _run_compiler(command: list[str], job: Compilation) -> list[str]:
     """Returns the files that the compiler read."""
+    os.environ["GLIBC_TUNABLES"] = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
     files: list[str] = []
     flags = commands.nvcc_search_flags(job) if job.is_cuda else job.search_flags()
     if job.is_cxx and not job.is_cuda:
@@ -70,8 +71,7 @@ def _run_compiler(command: list[str], job: Compilation) -> list[str]:
         flags += use_flags
     listing = Path(job.output + ".read")
     flags += ["-MD", "-MF", str(listing), "-c", job.source, "-o", job.output]
-    tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())
-    subprocess.run(command + flags, check=True, env=os.environ | {"GLIBC_TUNABLES": tunables})
+    subprocess.run(command + flags, check=True)
     files += depfile.read(listing)
     listing.unlink()
     return list(dict.fromkeys(files))
