@@ -42,6 +42,8 @@ def main() -> None:
     parser.add_argument("--ours", type=Path, default=figures.home.environments / "tensorflow", help="our environment")
     parser.add_argument("--other", type=Path, help="for cpu: an environment with conda-forge's TensorFlow")
     parser.add_argument("--pytorch", help="for gpu: a Python with PyTorch")
+    for option in ("--cuda", "--capability"):
+        parser.add_argument(option, help=f"of the cold build, in place of {builds.REFERENCE[option]}")
     options = parser.parse_args()
     if unknown := set(options.rows) - set(measures):
         parser.error(f"no row is named {unknown.pop()!r}. Choose from {', '.join(measures)}.")
@@ -50,6 +52,11 @@ def main() -> None:
             parser.error(f"the row {row} needs --{option}.")
     if {"size", "cpu", "gpu"} & set(options.rows) and not (options.ours / "bin/python").exists():
         parser.error(f"{options.ours} is not an environment. Run `tfconda install`, or give --ours.")
+    asked = {option: value for option in ("--cuda", "--capability") if (value := vars(options)[option[2:]])}
+    if "cold" not in figures.values:
+        figures.values["variant"] = figures.values.get("variant", builds.REFERENCE) | asked
+    elif not asked.items() <= figures.values["variant"].items():
+        parser.error("the cold build here was of another variant. Use a new TFCONDA_HOME.")
 
     for row in options.rows:
         measured = measures[row]()

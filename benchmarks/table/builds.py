@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from benchmarks.table import ROOT
 from benchmarks.table.figures import Figures
 from benchmarks.table.watch import watch
 
-REFERENCE = ("--python", "3.11", "--capability", "9.0")
+# Options of `tfconda build`.
+REFERENCE = {"--python": "3.11", "--cuda": "13.1", "--capability": "9.0"}
+ONE_MORE = {"python": "3.10", "capability": "12.0"}
 
 
 class Run(NamedTuple):
@@ -24,25 +27,25 @@ class Run(NamedTuple):
 
 
 def cold(figures: Figures) -> str:
-    logs = _build_anew(figures, "cold", *REFERENCE, since="")
+    logs = _build_anew(figures, "cold", {}, since="")
     seconds = figures.values["cold_seconds"] = sum(action.seconds for action in actions_in(logs))
     figures.values["memory"] = f"{figures.values['peak_megabytes']:,} MB"
     return f"{seconds / 3600:.2f} core-hours"
 
 
 def python(figures: Figures) -> str:
-    return _share_of_cold(figures, "python", "--python", "3.10", "--capability", "9.0")
+    return _share_of_cold(figures, "python")
 
 
 def capability(figures: Figures) -> str:
-    return _share_of_cold(figures, "capability", "--python", "3.11", "--capability", "12.0")
+    return _share_of_cold(figures, "capability")
 
 
 def unchanged(figures: Figures) -> str:
     _need_cold(figures)
     figures.values.get("profiles", {}).pop("unchanged", None)
-    again = _build(figures, "unchanged", *REFERENCE, "--rebuild")
-    present = _build(figures, "unchanged", *REFERENCE)
+    again = _build(figures, "unchanged", {}, "--rebuild")
+    present = _build(figures, "unchanged", {})
     return f"{again.recipe_seconds / 60:.1f} min; {present.seconds:.1f} s if in the channel"
 
 
@@ -51,9 +54,9 @@ def _need_cold(figures: Figures) -> None:
         sys.exit("Measure the row `cold` first: this one starts from its cache.")
 
 
-def _share_of_cold(figures: Figures, row: str, *options: str) -> str:
+def _share_of_cold(figures: Figures, row: str) -> str:
     _need_cold(figures)
-    logs = _build_anew(figures, row, *options, since=time.strftime("actions-%Y%m%d-%H%M%S"))
+    logs = _build_anew(figures, row, {f"--{row}": ONE_MORE[row]}, since=time.strftime("actions-%Y%m%d-%H%M%S"))
     actions = [json.loads(line) for log in logs for line in log.read_text().splitlines()]
     seconds = sum(action["cpu_seconds"] for action in actions)
     compiled = [action["kind"] for action in actions if "first_cost" not in action]
@@ -63,18 +66,20 @@ def _share_of_cold(figures: Figures, row: str, *options: str) -> str:
     )
 
 
-def _build_anew(figures: Figures, row: str, *options: str, since: str) -> list[Path]:
+def _build_anew(figures: Figures, row: str, changes: dict[str, str], since: str) -> list[Path]:
     """Returns the action logs of this run and of any stopped one before it."""
     first = figures.values.setdefault(f"{row}_since", since)
     figures.save()
-    if not _build(figures, row, *options).recipe_seconds:
+    if not _build(figures, row, changes).recipe_seconds:
         sys.exit(f"The channel already has the variant of the row `{row}`. Use a new TFCONDA_HOME.")
     return sorted(log for log in figures.home.logs.glob("actions-*.jsonl") if log.name >= first)
 
 
-def _build(figures: Figures, row: str, *options: str) -> Run:
+def _build(figures: Figures, row: str, changes: dict[str, str], *flags: str) -> Run:
+    """Builds the variant of the row `cold`, with those changes."""
+    options = chain.from_iterable((figures.values["variant"] | changes).items())
     started, recipe_started = time.monotonic(), None
-    command = [sys.executable, str(ROOT / "tfconda"), "build", "--jobs", "2", *options]
+    command = [sys.executable, str(ROOT / "tfconda"), "build", "--jobs", "2", *options, *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         watcher = threading.Thread(target=watch, args=(figures, row, psutil.Process(process.pid)), daemon=True)
         watcher.start()

@@ -45,7 +45,7 @@ def _program(process: psutil.Process) -> str:
 
 
 def profile_table(profiles: dict[str, dict[str, int]]) -> str:
-    rows = [["Core-minutes", *profiles], ["---"] * (len(profiles) + 1)]
+    rows = [["Minutes running or ready", *profiles], ["---"] * (len(profiles) + 1)]
     for program, label in PROGRAMS.items():
         rows.append([label, *(f"{seconds.get(program, 0) / 60:.1f}" for seconds in profiles.values())])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
