@@ -53,9 +53,9 @@ def main() -> None:
     if {"size", "cpu", "gpu"} & set(options.rows) and not (options.ours / "bin/python").exists():
         parser.error(f"{options.ours} is not an environment. Run `tfconda install`, or give --ours.")
     asked = {option: value for option in ("--cuda", "--capability") if (value := vars(options)[option[2:]])}
-    if "cold" not in figures.values:
-        figures.values["variant"] = figures.values.get("variant", builds.REFERENCE) | asked
-    elif not asked.items() <= figures.values["variant"].items():
+    earlier = figures.values.get("variant", builds.REFERENCE)
+    figures.values["variant"] = earlier | asked
+    if "cold" in figures.values and figures.values["variant"] != earlier:
         parser.error("the cold build here was of another variant. Use a new TFCONDA_HOME.")
 
     for row in options.rows:
