@@ -39,6 +39,9 @@ def watch(figures: Figures, row: str, build: psutil.Process) -> None:
 
 def _program(process: psutil.Process) -> str:
     name = process.name()
+    # The package's tests run GCC too.
+    if name in _NVCC_STEPS and not any(parent.name() == "nvcc" for parent in process.parents()):
+        return ""
     if name == "cc1plus" and "-E" in process.cmdline():
         name += " -E"
     return name if name in PROGRAMS else ""
