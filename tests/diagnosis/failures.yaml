@@ -214,6 +214,9 @@ gcc-11-under-old-nvcc:
 
 compiler-too-old:
   - "gcc: error: unrecognized command line option ‘-std=c++14’"
+  - "./a.h:19:10: fatal error: optional: No such file or directory"
+  - "./a.h:19:10: fatal error: 'filesystem' file not found"
+  - "a.h:9:8: error: ‘enable_if_t’ in namespace ‘std’ does not name a template type"
 
 cuda-too-old-for-standard:
   - "nvcc fatal   : Value 'c++17' is not defined for option 'std'"
@@ -272,7 +275,12 @@ driver-kernel-module-mismatch:
 
 driver-too-old:
   - "tensorflow.python.framework.errors_impl.InternalError: cudaGetDevice() failed. Status: CUDA driver version is insufficient for CUDA runtime version"
-  - "E cuda_driver.cc:1] failed to load PTX text as a module: CUDA_ERROR_UNSUPPORTED_PTX_VERSION"
+
+ptx-newer-than-driver:
+  - |
+    W gpu_device.cc:2431] TensorFlow was not built with CUDA kernel binaries compatible with compute capability 12.0.
+    @ E cuda_driver.cc:1] failed to load PTX text as a module: CUDA_ERROR_UNSUPPORTED_PTX_VERSION
+  - "InternalError: the provided PTX was compiled with an unsupported toolchain."
 
 driver-forward-compatibility:
   - "E cuda_driver.cc:271] failed call to cuInit: CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE"
@@ -319,6 +327,9 @@ libdevice-not-found:
 
 ptxas-not-found:
   - "tensorflow.python.framework.errors_impl.InternalError: Failed to launch ptxas"
+  - |
+    W asm_compiler.cc:109] Couldn't get ptxas version string: INTERNAL: Couldn't invoke ptxas --version
+    @ F nvptx_compiler.cc:435] ptxas returned an error during compilation of ptx to sass: 'INTERNAL: Failed to launch ptxas'
 
 gpu-out-of-memory:
   - "ResourceExhaustedError: OOM when allocating tensor with shape[64,512,56,56] and type float on /job:localhost/replica:0/task:0/device:GPU:0 by allocator GPU_0_bfc"
@@ -378,6 +389,7 @@ protobuf-too-new:
     @ TypeError: Descriptors cannot not be created directly.
     If this call came from a _pb2.py file, your generated code is out of date and must be regenerated with protoc >= 3.19.0.
   - "TypeError: Descriptors cannot be created directly."
+  - "AttributeError: 'MessageFactory' object has no attribute 'GetPrototype'"
 
 protobuf-too-old:
   - "ImportError: cannot import name 'builder' from 'google.protobuf.internal' (/e/google/protobuf/internal/__init__.py)"
@@ -388,3 +400,156 @@ protobuf-registered-twice:
 abi-mismatch:
   - "tensorflow.python.framework.errors_impl.NotFoundError: ./zero_out.so: undefined symbol: _ZN10tensorflow8internal21CheckOpMessageBuilder9NewStringEv"
   - "NotFoundError: ./zero_out.so: undefined symbol: _ZTIN10tensorflow8OpKernelE"
+
+undefined-symbol-at-load:
+  - "ImportError: /e/lib/python3.12/site-packages/a/_b.so: undefined symbol: _PyThreadState_UncheckedGet"
+  - "python: symbol lookup error: /e/lib/libcurl.so.4: undefined symbol: nghttp2_option_set_no_rfc9113"
+  - "ImportError: /lib64/libk5crypto.so.3: symbol EVP_KDF_ctrl version OPENSSL_1_1_1b not defined in file libcrypto.so.1.1 with link time reference"
+  - "ImportError: /lib/libssl.so.3: version `OPENSSL_3.2.0' not found (required by /e/lib/libcurl.so.4)"
+
+library-not-found-at-load:
+  - "ImportError: libsnappy.so.1: cannot open shared object file: No such file or directory"
+  - "protoc: error while loading shared libraries: libz.so.1: cannot open shared object file"
+
+executable-stack:
+  - "ImportError: libtensorflow_cc.so.2: cannot enable executable stack as shared object requires: Invalid argument"
+  - "./train: error while loading shared libraries: liba.so: cannot enable executable stack as shared object requires: Permission denied"
+
+program-not-found:
+  - |
+    ERROR: /w/BUILD:265:9: Action tensorflow/tools/pip_package/wheel_house failed: (Exit 1)
+      File "/e/lib/python3.11/subprocess.py", line 1950, in _execute_child
+    @ FileNotFoundError: [Errno 2] No such file or directory: 'patchelf'
+  - "/bin/bash: line 1: xxd: command not found"
+  - "zsh: command not found: rsync"
+  - "/bin/sh: 1: swig: not found"
+  - "./build.sh: 12: unzip: not found"
+  - "/usr/bin/env: ‘python’: No such file or directory"
+  - "make[1]: g++: No such file or directory"
+  - "bash: ./configure.py: /usr/bin/python2: bad interpreter: No such file or directory"
+  - "'patch' is not recognized as an internal or external command,"
+  - 'java.io.IOException: Cannot run program "git" (in directory "/w"): error=2, No such file or directory'
+  - 'src/main/tools/process-wrapper-legacy.cc:80: "execvp(/usr/bin/ar, ...)": No such file or directory'
+  - "gcc: fatal error: cannot execute ‘cc1plus’: execvp: No such file or directory"
+  - "clang: error: invalid linker name in argument '-fuse-ld=lld'"
+  - "Auto-Configuration Error: Cannot find gcc, either correct your path or set the CC environment variable"
+
+compiler-lacks-option:
+  - "gcc: error: unrecognized command-line option ‘-mavx512fp16’; did you mean ‘-mavx512bf16’?"
+  - "clang: error: unknown argument: '-mavxvnniint8'"
+  - "/tmp/cc1.s:92: Error: no such instruction: `vpdpbusd %ymm1,%ymm2,%ymm3'"
+
+standard-header-not-included:
+  - |
+    ERROR: /w/BUILD:202:11: Compiling tensorflow/tsl/lib/io/cache.cc failed: (Exit 1)
+    @ ./cache.h:99:11: error: 'uint64_t' does not name a type
+    ./cache.h:20:1: note: 'uint64_t' is defined in header '<cstdint>'; did you forget to '#include <cstdint>'?
+  - "graphcycles.cc:451:26: error: ‘numeric_limits’ is not a member of ‘std’"
+  - "a.h:8:3: error: unknown type name 'uint8_t'"
+  - "a.h:8:3: error: no type named 'uint32_t' in namespace 'std'"
+  - 'a.h(8): error: identifier "uintptr_t" is undefined'
+  - |
+    a.cc:9:8: error: ‘setw’ is not a member of ‘std’
+    @ a.cc:2:1: note: ‘std::setw’ is defined in header ‘<iomanip>’; this is probably fixable by adding ‘#include <iomanip>’
+
+host-headers-too-new-for-nvcc:
+  - '/usr/lib/gcc/x86_64-linux-gnu/11/include/amxtileintrin.h(42): error: identifier "__builtin_ia32_ldtilecfg" is undefined'
+  - '/usr/include/stdlib.h(141): error: identifier "_Float32" is undefined'
+  - '/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function "cospi"'
+
+glibc-too-new-for-source:
+  - "log_linux.cc:43:13: error: ambiguating new declaration of ‘long int gettid()’"
+  - "topology.c:45:10: fatal error: sys/sysctl.h: No such file or directory"
+
+compiler-too-strict:
+  - "upb.c:192:10: error: defining a type within 'offsetof' is a Clang extension [-Werror,-Wgnu-offsetof-extensions]"
+  - "a.c:7:3: error: ‘strncpy’ output truncated [-Werror=stringop-truncation]"
+  - "gzlib.c:14:17: error: implicit declaration of function ‘lseek’ [-Wimplicit-function-declaration]"
+
+clang-too-old-for-cuda:
+  - |
+    clang: warning: CUDA version is newer than the latest partially supported version 11.8 [-Wunknown-cuda-version]
+    @ include/type_traits:520:12: error: CUDA device code does not support variadic functions
+
+cuda-too-new-for-source:
+  - './gpu_prim.h(48): error: no instance of overloaded function "cub::ThreadLoadVolatilePointer" matches the specified type'
+  - "./gpu_prim.h:48:40: error: no function template matches function template specialization 'ThreadLoadVolatilePointer'"
+  - "./gpu_prim.h:31:10: fatal error: cub/iterator/counting_input_iterator.cuh: No such file or directory"
+  - 'a.cu.cc(412): error: namespace "cub" has no member "ConstantInputIterator"'
+  - "cuda_sparse.cc:215:3: error: ‘cusparseScsrmm2’ was not declared in this scope"
+  - "a.cc:9:8: error: ‘struct cudaDeviceProp’ has no member named ‘clockRate’"
+
+cudnn-does-not-fit-source:
+  - "cuda_dnn.cc:77:3: error: ‘cudnnSetRNNDescriptor_v6’ was not declared in this scope"
+  - "cuda_dnn.cc:77:3: error: use of undeclared identifier 'CUDNN_DATA_BFLOAT16'"
+
+cuda-too-old-for-source:
+  - "cuda_graph.cc:135:21: error: ‘cudaGraphDebugDotFlagsVerbose’ was not declared in this scope"
+  - "cuda_driver.cc:9:3: error: use of undeclared identifier 'cuLaunchKernelEx'"
+  - "cuda_blas.cc:9:3: error: ‘cublasLtEpilogue_t’ does not name a type"
+  - 'a.cu.cc(9): error: identifier "__nv_bfloat16" is undefined'
+  - "a.cc:1:10: fatal error: 'third_party/gpus/cuda/include/cuda_fp8.h' file not found"
+
+ptxas-too-old:
+  - "ptxas /tmp/a.ptx, line 5; fatal   : Unsupported .version 7.8; current version is '7.5'"
+
+fabric-manager-not-running:
+  - "E cuda_driver.cc:271] failed call to cuInit: CUDA_ERROR_SYSTEM_NOT_READY: system not yet initialized"
+
+gpu-busy:
+  - "InternalError: cudaSetDevice() on GPU:0 failed. Status: all CUDA-capable devices are busy or unavailable"
+
+cuda-used-after-fork:
+  - "F cuda_driver.cc:147] Failed setting context: CUDA_ERROR_NOT_INITIALIZED: initialization error"
+
+cuda-does-not-start:
+  - |
+    @ 2022-01-10 08:31:02.5: E cuda_driver.cc:328] failed call to cuInit: CUDA_ERROR_UNKNOWN: unknown error
+    2022-01-10 08:31:02.6: I cuda_diagnostics.cc:310] kernel version seems to match DSO: 460.80.0
+  - "E cuda_platform.cc:51] failed call to cuInit: INTERNAL: CUDA error: Failed call to cuInit: CUDA_ERROR_UNKNOWN"
+  - "InternalError: cudaGetDevice() failed. Status: unknown error"
+  - "Failed to initialize NVML: Unknown Error"
+
+cudnn-does-not-start:
+  - "E cuda_dnn.cc:329] Could not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR"
+  - "UnknownError: Failed to get convolution algorithm. This is probably because cuDNN failed to initialize, so try looking"
+  - "FailedPreconditionError: DNN library initialization failed. Look at the errors above for more details."
+  - "E cuda_blas.cc:226] failed to create cublas handle: CUBLAS_STATUS_NOT_INITIALIZED"
+
+wrapt-too-new:
+  - "TypeError: this __dict__ descriptor does not support '_DictWrapper' objects"
+  - "TypeError: this __dict__ descriptor does not support '_TupleWrapper' objects"
+
+gast-too-new:
+  - "AttributeError: module 'gast' has no attribute 'Num'"
+
+setuptools-too-new:
+  - "ModuleNotFoundError: No module named 'pkg_resources'"
+
+keras-too-new:
+  - "ModuleNotFoundError: No module named 'keras.engine'"
+  - "ImportError: `keras.optimizers.legacy` is not supported in Keras 3."
+
+python-too-new:
+  - "ModuleNotFoundError: No module named 'distutils'"
+  - "ImportError: cannot import name 'formatargspec' from 'inspect' (/e/lib/python3.11/inspect.py)"
+
+h5py-too-new:
+  - |
+    Traceback (most recent call last):
+      File "/e/site-packages/tensorflow/python/keras/saving/hdf5_format.py", line 176, in load_model_from_hdf5
+    @ AttributeError: 'str' object has no attribute 'decode'
+
+dependency-too-new:
+  - |
+    Traceback (most recent call last):
+      File "/e/lib/python3.11/site-packages/tensorflow/python/framework/dtypes.py", line 37, in <module>
+    @ AttributeError: module 'ml_dtypes' has no attribute 'float8_e4m3b11'
+  - |
+    Traceback (most recent call last):
+      File "/usr/lib/python3/dist-packages/keras/preprocessing/image.py", line 9, in <module>
+    @ ImportError: cannot import name 'imresize' from 'scipy.misc' (/e/scipy/misc/__init__.py)
+  - |
+    File C:\e\Lib\site-packages\tensorflow\lite\python\util.py:51
+    @ ImportError: cannot import name 'xla_computation' from 'jax'
+  - "tensorflow 2.13.0 requires typing-extensions<4.6.0,>=3.6.6, but you have typing-extensions 4.12.2 which is incompatible."

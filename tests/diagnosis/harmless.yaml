@@ -79,3 +79,16 @@ a server is restarted: |
   WARNING: Running Bazel server needs to be killed, because the startup options are different.
   Killed non-responsive server process (pid=4411)
   Starting local Bazel server and connecting to it...
+a shell's start-up file: |
+  /home/lab/.bashrc: line 12: module: command not found
+  INFO: Analyzed target //tensorflow:libtensorflow.so (201 packages loaded).
+an import on a machine with no driver: |
+  2024-01-01 10:00:00.1: E cuda_platform.cc:51] failed call to cuInit: INTERNAL: CUDA error: Failed call to cuInit: UNKNOWN ERROR (303)
+a user's own mistakes: |
+  Traceback (most recent call last):
+    File "/e/lib/python3.11/site-packages/keras/src/saving/saving_api.py", line 9, in load_model
+  FileNotFoundError: [Errno 2] No such file or directory: 'weights'
+  AttributeError: module 'tensorflow' has no attribute 'Session'
+a warning with its note: |
+  a.c:3:1: warning: implicit declaration of function 'cudaFoo' [-Wimplicit-function-declaration]
+  a.c:3:1: warning: the header of 'uint8_t' was not declared here [-Wextra]

@@ -91,6 +91,11 @@ def test_every_text_reads_well_without_values():
         ("nvcc-unsupported-gpu-architecture", "--capability compute_21"),
         ("no-kernel-image", "tfconda build --capability 5.0"),
         ("invalid-ptx", "tfconda build --capability 12.0"),
+        ("ptx-newer-than-driver", "tfconda build --capability 12.0"),
+        ("program-not-found", "Install it (patchelf)"),
+        ("standard-header-not-included", "#include <cstdint> to"),
+        ("compiler-too-strict", "-Wno-error=gnu-offsetof-extensions"),
+        ("dependency-too-new", "version of ml_dtypes"),
         ("cudnn-runtime-older-than-build", "(9.3.0)"),
     ],
 )

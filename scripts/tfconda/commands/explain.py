@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from tfconda.diagnosis.diagnose import Diagnosis, diagnose, diagnose_file
+from tfconda.diagnosis.reading import Line
+from tfconda.printing import show
 
 
 def explain(
@@ -14,7 +16,7 @@ def explain(
 ) -> None:
     """Give the first real cause of a failure, the line that shows it, and the fix."""
     diagnosis = diagnose(sys.stdin.buffer) if log == "-" else diagnose_file(Path(log))
-    print(json.dumps(_as_json(diagnosis), indent=2) if as_json else diagnosis)
+    show(json.dumps(_as_json(diagnosis), indent=2) if as_json else str(diagnosis))
     raise typer.Exit(0 if diagnosis.cause else 1)
 
 
@@ -26,7 +28,10 @@ def _as_json(diagnosis: Diagnosis) -> dict[str, Any]:
         "line": cause and cause.line.text,
         "line_number": cause and cause.line.number,
         "fix": cause and cause.fix,
-        "error_lines": []
-        if cause
-        else [{"line_number": each.number, "line": each.text} for each in diagnosis.error_lines],
+        "error_lines": [] if cause else [_line_as_json(each) for each in diagnosis.error_lines],
+        "telling_line": diagnosis.telling_line and _line_as_json(diagnosis.telling_line),
     }
+
+
+def _line_as_json(line: Line) -> dict[str, Any]:
+    return {"line_number": line.number, "line": line.text}

@@ -9,8 +9,6 @@ from tfconda.diagnosis.scanning import Findings, Sighting, scan
 from tfconda.diagnosis.signatures import Signature, fill, knowledge
 from tfconda.errors import UserError
 
-_UNPACKERS = {".gz": "zcat", ".bz2": "bzcat", ".xz": "xzcat", ".zst": "zstdcat", ".zip": "unzip -p"}
-
 
 @dataclass(frozen=True)
 class Cause:
@@ -24,23 +22,23 @@ class Cause:
 class Diagnosis:
     cause: Cause | None
     error_lines: list[Line]
+    telling_line: Line | None  # when no cause is known
     succeeded: bool  # the log marks a success, and no error follows
 
     def __str__(self) -> str:
         if self.cause:
-            line = self.cause.line
-            return f"Cause: {self.cause.summary}\nLine {line.number}: {line.text}\nFix: {self.cause.fix}"
-        if self.error_lines:
-            lines = (f"Line {line.number}: {line.text}" for line in self.error_lines)
-            return "\n".join(["No known cause. The first errors:", *lines])
+            return f"Cause: {self.cause.summary}\n{self.cause.line}\nFix: {self.cause.fix}"
         if self.succeeded:
             return "No failure found: no error follows the last step that succeeded."
-        return "No known cause, and no error line."
+        start = "No known cause." if self.error_lines else "No known cause, and no error line."
+        if not self.telling_line:
+            return start
+        others = [str(line) for line in self.error_lines if line != self.telling_line]
+        lines = [f"{start} The line that tells most:", str(self.telling_line)]
+        return "\n".join([*lines, "Other errors:", *others] if others else lines)
 
 
 def diagnose_file(path: Path) -> Diagnosis:
-    if unpacker := _UNPACKERS.get(path.suffix):
-        raise UserError(f"{path} is compressed. Run: {unpacker} {path} | tfconda explain -")
     try:
         with path.open("rb") as log:
             return diagnose(log)
@@ -52,7 +50,7 @@ def diagnose(log: IO[bytes]) -> Diagnosis:
     findings = scan(log, knowledge())
     shown = [(each, sighting) for each in knowledge().signatures if (sighting := _evidence(each, findings))]
     if not shown:
-        return Diagnosis(None, findings.error_lines, findings.after_success and not findings.error_lines)
+        return _unknown(findings)
     # On one line, the signature that stands first in the table wins.
     signature, sighting = min(shown, key=lambda pair: (pair[0].symptom, pair[1].line.number))
     values: dict[str, str] = {}
@@ -61,7 +59,16 @@ def diagnose(log: IO[bytes]) -> Diagnosis:
             values = other.values | values
     values |= sighting.values
     cause = Cause(signature.kind, fill(signature.cause, values), sighting.line, fill(signature.fix, values))
-    return Diagnosis(cause, findings.error_lines, succeeded=False)
+    return Diagnosis(cause, findings.errors.first, None, succeeded=False)
+
+
+def _unknown(findings: Findings) -> Diagnosis:
+    errors, telling = findings.errors.first, findings.errors.telling
+    if findings.after_success and not errors:
+        return Diagnosis(None, [], None, succeeded=True)
+    if errors and telling and telling not in errors:
+        errors = sorted([*errors, telling], key=lambda line: line.number)
+    return Diagnosis(None, errors, telling, succeeded=False)
 
 
 def _evidence(signature: Signature, findings: Findings) -> Sighting | None:

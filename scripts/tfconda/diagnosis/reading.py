@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO
 
+from tfconda.errors import UserError
+
 BLOCK_BYTES = 1 << 18
 _OVERLAP_BYTES = 1 << 13  # longer than any wording's match
 _SHOWN_BYTES = 600
@@ -27,12 +29,44 @@ _CI_PREFIX = re.compile(
         )*""",
     re.VERBOSE,
 )
+# What stands before a message that reports no failure.
+_HARMLESS = re.compile(
+    r"""warning[:\ \]] | note:\  | ^(?:passed|debug) | retrying\ \(
+      | ^\++\                                                           # a shell's trace
+      | ^\s*\d+\ \|\  | ^\s*(?:echo|print|raise|assert)\b                # quoted source code
+      | ^\s.*(?:return\ |\w\()"[^"]*$
+      | ^\s*(?:suppressed:\ |caused\ by:\ )?(?:java\.net|io\.netty)\.    # under Bazel's warning of a dead cache
+      | \.lib\.remote\.
+      | /\.(?:bashrc|bash_profile|profile): | /profile\.d/                # a shell's start-up files
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# By the bytes that a compressed file starts with.
+_UNPACKERS = {
+    b"\x1f\x8b": "zcat",
+    b"BZh": "bzcat",
+    b"\xfd7zXZ": "xzcat",
+    b"(\xb5/\xfd": "zstdcat",
+    b"PK\x03\x04": "unzip -p",
+}
+# A URL's password, a channel's token, and a secret in a query.
+_SECRET = re.compile(
+    r"""(?<=://) [^\s/@]+ (?=@) | (?<=://) [^\s/@:]+ : (?!\d+/) \S+ (?=@)
+      | (?<![^\s'"=<(\[]) [\w.%+-]+ : (?!//) [^\s@]+ (?=@[\w-]+\.[a-z][\w.-]*[/:])
+      | (?<=/t/) [\w-]{8,} (?=/)
+      | (?: (?<=token=) | (?<=password=) | (?<=signature=) | (?<=[?&_]key=) ) [^\s&'"]+
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
 class Line:
     number: int
     text: str
+
+    def __str__(self) -> str:
+        return f"Line {self.number}: {self.text}"
 
 
 @dataclass(frozen=True)
@@ -86,8 +120,12 @@ class Block:
     def line_at(self, start: int, end: int) -> Line:
         """The line that holds text[start:end]; of a very long one, the part around it."""
         rest = self.text[end : end + _SHOWN_BYTES].splitlines() or [b""]
-        text = _shown(self.text[self._line_start(start, _SHOWN_BYTES) : end] + rest[0]).strip()
+        text = _SECRET.sub("***", _shown(self.text[self._line_start(start, _SHOWN_BYTES) : end] + rest[0]).strip())
         return Line(self.first_number + self._kept[self.text.count(b"\n", 0, start)], text)
+
+    def last_line(self) -> Line | None:
+        end = len(self.text.rstrip())
+        return self.line_at(end - 1, end) if end else None
 
     def _line_start(self, position: int, reach: int) -> int:
         earliest = max(position - reach, 0)
@@ -97,6 +135,8 @@ class Block:
 def blocks(log: IO[bytes]) -> Iterator[Block]:
     number, unfinished = 1, b""
     while data := log.read(BLOCK_BYTES):
+        if number == 1 and not unfinished:
+            _refuse_compressed(data)
         lines, ending, unfinished = (unfinished + data).rpartition(b"\n")
         if len(unfinished) > _OVERLAP_BYTES:
             yield Block(number, lines + ending + unfinished)
@@ -105,6 +145,17 @@ def blocks(log: IO[bytes]) -> Iterator[Block]:
             yield Block(number, lines)
         number += lines.count(b"\n") + len(ending)
     yield Block(number, unfinished)
+
+
+def _refuse_compressed(start: bytes) -> None:
+    for magic, unpacker in _UNPACKERS.items():
+        if start.startswith(magic):
+            raise UserError(f"the log is compressed. Run: {unpacker} FILE | tfconda explain -")
+
+
+def is_harmless(start_of_line: str) -> bool:
+    """Whether the message that follows stands in a warning, a shell's trace or quoted source."""
+    return bool(_HARMLESS.search(start_of_line))
 
 
 def cleaned(text: bytes) -> bytes:

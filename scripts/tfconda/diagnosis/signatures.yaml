@@ -1,6 +1,6 @@
 # What failures look like in logs.
 #
-# A wording is part of one line, in any case. It starts with plain text; * is any text; % is the rest of a word;
+# A wording is part of one line, in any case. It is quickest if it starts with plain text. * is any text; % is the rest of a word;
 # {name} is a version, name or path. `cause` and `fix` may use it in a [part], which is left out if the log lacks it.
 # ' is any quotation mark; $ is the end of the line; <name> is each member of that list under `choices`.
 #
@@ -30,6 +30,25 @@ choices:
   cannot-link: [cannot find, unable to find library, "library not found:"]
   fetching: [Error downloading, Error cloning repository, urlopen error, Download error, dial tcp]
   no-answer: [timed out, timeout, Connection refused, Connection reset, Couldn't connect, Could not connect]
+  # How gcc, clang and nvcc say that they do not know a name: before it, and after it.
+  unknown: [use of undeclared identifier, unknown type name, no member named, no type named, no template named,
+            has no member named, has no member, implicit declaration of function]
+  is-unknown: [was not declared, has not been declared, does not name a type, is undefined, undeclared]
+  # What libstdc++'s headers used to bring in along the way.
+  standard-name: [uint%_t, int8_t, int16_t, int32_t, int64_t, intptr_t, UINT%_MAX, INT%_MAX, numeric_limits]
+  standard-member: [uint%_t, int%_t, numeric_limits, runtime_error, out_of_range, exchange, sort, find_if, function,
+                    unique_ptr, shared_ptr, array, string, this_thread]
+  new-member: [make_index_sequence, index_sequence, enable_if_t, decay_t, conditional_t, void_t, is_%_v]
+  new-header: [any, bit, charconv, concepts, filesystem, optional, span, string_view, variant]
+  cuda-name: [cuda%, CU_%, cublas%, cufft%, cupti%, curand%, cusolver%, cusparse%, nccl%, nvrtc%, cuCtx%, cuDevice%,
+              cuGraph%, cuLaunch%, cuMem%, cuStream%, cuTensorMap%, __nv_%, __half%, __shfl%_sync]
+  removed-cuda-name: [cusparse%csrmm%, cusparse%csrmv, cusparse%csrgemm%, cusparse%csr2csc, cusparse%csrsv2%,
+                      cusparse%gtsv, cusparseSolveAnalysisInfo_t, csrgemm2Info_t, CUSPARSE_MM_ALG_DEFAULT,
+                      CUSPARSE_CSRMV_ALG%, cudaBindTexture%, texture]
+  new-cuda-header: [cuda_bf16.h, cuda_fp8.h, cuda_fp4.h, cuda/std/%, cooperative_groups/%.h]
+  removed-cuda-header: [cub/iterator/%.cuh, nvToolsExt%.h]
+  no-file: [": No such file", "' file not found"]
+  package: [tensorflow%, keras, tf_keras, tensorboard]
 
 signatures:
   # The machine
@@ -460,6 +479,127 @@ signatures:
     lines:
       - unrecognized command*line option *-std={standard}
       - C++ versions less than {standard} are not supported
+      - invalid value '{standard}' in '-std=
+      - requires compiler and library support for the ISO C++
+      - "error: <new-header>: No such file"
+      - "error: '<new-header>' file not found"
+      - "'<new-member>' is not a member of 'std'"
+      - "'<new-member>' in namespace 'std'"
+    warnings:
+      - is only available from {standard} onwards
+    confirmed_by: &compile-error
+      - ": error: "
+
+  - kind: compiler-lacks-option
+    cause: "The compiler or assembler is too old for an option or instruction[ ({name})], or is not the one that it was meant for."
+    fix: >-
+      Use a newer compiler and binutils, of the make that the release was tested with (clang from TensorFlow 2.13), or
+      switch off the feature that asks for it.
+    lines:
+      - "error: unrecognized command*line option '-{name}"
+      - "error: unknown argument: '-{name}"
+      - "Error: no such instruction: '{name}"
+      - bad value * for *-march=
+      - unknown target CPU '{name}'
+
+  - kind: standard-header-not-included
+    cause: >-
+      The source uses a standard name without including its header[ (<{header}>)]. Older compilers brought that in along
+      the way, and this newer one does not.
+    fix: >-
+      Add the #include[ <{header}>] to the file that the error names, or build with an older gcc and libstdc++. gcc 13 and
+      15 stopped passing on <cstdint>, and gcc 11 <limits>.
+    lines:
+      - "error: *'<standard-name>' <is-unknown>"
+      - <unknown> '<standard-name>'
+      - "'<standard-member>' is not a member of 'std'"
+      - "'<standard-member>' in namespace 'std'"
+    warnings: &header-notes
+      - is defined in header '<{header}>'
+      - "did you forget to '#include <{header}>'"
+      - "probably fixable by adding '#include <{header}>'"
+    confirmed_by: *compile-error
+    details: *header-notes
+
+  - kind: host-headers-too-new-for-nvcc
+    cause: This nvcc cannot read the headers of the host's gcc or glibc, which are too new for it.
+    fix: >-
+      Use a newer CUDA, or an older gcc and glibc (`tfconda check --cuda VERSION --gcc VERSION`). `tfconda build` brings
+      ones that suit each other.
+    lines:
+      - identifier '__builtin_%' is undefined
+      - identifier '_Float%' is undefined
+      - identifier '__float128' is undefined
+      - identifier '__bf16' is undefined
+      - mathcalls.h*exception specification is incompatible
+      - floatn*.h(*invalid combination of type specifiers
+
+  - kind: glibc-too-new-for-source
+    cause: The source is older than this glibc, which has since added or dropped what the line names.
+    fix: Build in a container of an older distribution, or against conda-forge's sysroot_linux-64, or take a newer release.
+    lines:
+      - ambiguating new declaration of *gettid
+      - static declaration of 'gettid' follows
+      - sys/sysctl.h<no-file>
+      - xlocale.h<no-file>
+      - failure_signal_handler.cc*no matching function for call to 'max(
+
+  - kind: compiler-too-strict
+    cause: "The compiler is newer than the source, and takes for an error what older ones let pass[ (-W{name})]."
+    fix: "Use the compiler that the release was tested with, or pass --copt and --host_copt a -Wno-error[={name}]."
+    symptom: yes
+    lines:
+      - "error: *[-Werror={name}]"
+      - "error: *[-Werror,-W{name}]"
+      - "error: *[-W{name}]"
+
+  - kind: clang-too-old-for-cuda
+    cause: clang compiles the device code itself, and this CUDA's headers are too new for it.
+    fix: >-
+      Compile the device code with nvcc (--config=cuda_nvcc, or TF_CUDA_CLANG=0), or with a newer clang. For variadic
+      functions, --copt=-Xclang --copt=-fcuda-allow-variadic-functions is enough.
+    lines:
+      - CUDA device code does not support variadic functions
+      - texture_fetch_functions.h' file not found
+      - __clang_cuda_%.h:*error
+
+  - kind: cuda-too-new-for-source
+    cause: This CUDA is too new for the source, and has dropped or changed what the line names.
+    fix: >-
+      Build with an older CUDA, or take a newer TensorFlow: `tfconda check --tensorflow VERSION --cuda VERSION` names the
+      nearest. Our port builds with CUDA 12 and 13.
+    lines:
+      - "'<removed-cuda-name>' <is-unknown>"
+      - <unknown> '<removed-cuda-name>'
+      - texture is not a template
+      - <removed-cuda-header><no-file>
+      - namespace 'cub%' has no member
+      - no * named '%' in namespace 'cub'
+      - "'%' is not a member of 'cub'"
+      - "'%' in namespace 'cub' does not name"
+      - "no instance of overloaded function 'cub::"
+      - matches function template specialization 'Thread%Volatile
+      - cudaDeviceProp' has no member
+      - no member named '%' in 'cudaDeviceProp'
+
+  - kind: cudnn-does-not-fit-source
+    cause: This cuDNN lacks a name that the source uses, so it is too old for it, or a later major version.
+    fix: >-
+      Build with the cuDNN of this release: `tfconda check --tensorflow VERSION --cudnn VERSION` names it. cuDNN 8 and 9
+      each dropped functions.
+    lines:
+      - "'cudnn%' <is-unknown>"
+      - <unknown> 'cudnn%'
+
+  - kind: cuda-too-old-for-source
+    cause: This CUDA lacks a name or header that the source uses. Most often the CUDA is too old.
+    fix: >-
+      Build with a newer CUDA: `tfconda check --tensorflow VERSION --cuda VERSION` names the tested one. If yours is
+      later than that, it has dropped the name: use the tested one.
+    lines:
+      - "'<cuda-name>' <is-unknown>"
+      - <unknown> '<cuda-name>'
+      - <new-cuda-header><no-file>
 
   - kind: cuda-too-old-for-standard
     cause: "This CUDA's nvcc is too old for the language standard[ ({standard})] that this TensorFlow needs."
@@ -516,7 +656,7 @@ signatures:
     cause: The build cannot find cuDNN's headers or library, or not of the version that it was told.
     fix: >-
       Install cuDNN with its headers (recipes/cudnn) and name its folder in TF_CUDA_PATHS or CUDNN_INSTALL_PATH.
-      TensorFlow up to 2.0 cannot read the version of cuDNN 8: use cuDNN 7.6 there.
+      TensorFlow up to 2.1 cannot read the version of cuDNN 8: use cuDNN 7.6 there.
     lines:
       - Could not find any cudnn%.h
       - Could not find any libcudnn
@@ -557,6 +697,47 @@ signatures:
       - cannot find CUDA installation
       - Could NOT find CUDA
 
+  - kind: program-not-found
+    cause: "A program that the build runs[ ({name})] is not installed, or not on its PATH."
+    fix: >-
+      Install it[ ({name})]. Bazel empties the environment of its actions, so also pass --action_env=PATH, or put the
+      program in /usr/bin. In a conda recipe, add its package to the build requirements.
+    symptom: yes
+    lines:
+      - "command not found: {name}"
+      - "{name}: command not found"
+      - "sh: *: {name}: not found"
+      - ": {line}: {name}: not found$"
+      - "exec: {name}: not found"
+      - "env: '{name}': No such file"
+      - "env: {name}: No such file"
+      - "make*: {name}: No such file or directory$"
+      - "{name}: bad interpreter"
+      - "{name}: cannot execute: required file not found"
+      - "'{name}' is not recognized as an internal or external command"
+      - "'{name}' is not recognized as the name of a cmdlet"
+      - Command '{name}' not found
+      - Cannot run program '{name}'*error=2,
+      - "execvp({name}, *No such file"
+      - "cannot execute '{name}': *No such file"
+      - "error trying to exec '{name}': *No such file"
+      - Executable '{name}' doesn't exist
+      - "'{name}': executable file not found"
+      - unable to execute '{name}'*No such file
+      - "command '{name}' failed: No such file"
+      - invalid linker name in argument '-fuse-ld={name}'
+      - "collect2: fatal error: cannot find '{name}'"
+      - Cannot find {name}, either correct your path
+      - Cannot find {name} in PATH
+      - Could not find {name} in PATH
+      - "{name} could not be found in PATH"
+    # Python says the same of any file, so the traceback must show that it tried to start one.
+    warnings:
+      - "No such file or directory: '{name}'"
+      - "Error: [Errno 2] No such file or directory$"
+    confirmed_by:
+      - in _execute_child
+
   # The driver and the GPU
 
   - kind: driver-kernel-module-mismatch
@@ -579,10 +760,24 @@ signatures:
       - cudaErrorInsufficientDriver
       - CUDA_ERROR_INSUFFICIENT_DRIVER
       - NVIDIA driver on your system is too old
-      - CUDA_ERROR_UNSUPPORTED_PTX_VERSION
-      - PTX was compiled with an unsupported toolchain
       - API call is not supported in the installed CUDA driver
       - "unsatisfied condition: cuda>="
+
+  - kind: ptx-newer-than-driver
+    cause: >-
+      The program has no SASS for this GPU[ (compute capability {capability})], and its PTX comes from a CUDA that is
+      newer than the driver.
+    fix: >-
+      Build SASS for this GPU: `tfconda build[ --capability {capability}]`. Or update the driver until the CUDA Version
+      in `nvidia-smi` reaches the build's, minor number included: for PTX, the same major version is not enough.
+    lines:
+      - CUDA_ERROR_UNSUPPORTED_PTX_VERSION
+      - cudaErrorUnsupportedPtxVersion
+      - PTX was compiled with an unsupported toolchain
+    details: &capability
+      - compatible with compute capability {capability}
+      - "computeCapability: {capability}"
+      - "compute capability: {capability}"
 
   - kind: driver-forward-compatibility
     cause: The driver's libraries are newer than its kernel module, after an update or from a cuda-compat package.
@@ -619,10 +814,7 @@ signatures:
     lines:
       - CUDA_ERROR_INVALID_PTX
       - a PTX JIT compilation failed
-    details: &capability
-      - compatible with compute capability {capability}
-      - "computeCapability: {capability}"
-      - "compute capability: {capability}"
+    details: *capability
 
   - kind: no-kernel-image
     cause: "The package has no GPU code for this card's compute capability[ ({capability})]."
@@ -703,9 +895,17 @@ signatures:
       - "Couldn't get ptxas version"
     lines:
       - "Error: *Failed to launch ptxas"
+      - ptxas returned an error*Failed to launch ptxas
+      - "failed at *Failed to launch ptxas"
       - No PTX compilation provider is available
     confirmed_by:
       - JIT compilation failed
+
+  - kind: ptxas-too-old
+    cause: The ptxas on the PATH is older than the CUDA that TensorFlow was built with.
+    fix: Install the cuda-nvcc of that CUDA into the environment, and take the older CUDA off the PATH.
+    lines:
+      - Unsupported .version *; current version is
 
   - kind: gpu-out-of-memory
     cause: The GPU's memory is full.
@@ -714,6 +914,82 @@ signatures:
       - OOM when allocating tensor * on *GPU
       - CUDNN_STATUS_ALLOC_FAILED
       - CUBLAS_STATUS_ALLOC_FAILED
+      - cuInit*CUDA_ERROR_OUT_OF_MEMORY
+      - cuDevicePrimaryCtxRetain*CUDA_ERROR_OUT_OF_MEMORY
+      - "initialization on GPU*Status: out of memory"
+      - "cudaSetDevice()*Status: out of memory"
+
+  - kind: fabric-manager-not-running
+    cause: CUDA cannot start, because this machine's NVSwitches are not set up.
+    fix: Start the nvidia-fabricmanager service, in exactly the driver's version. No rebuild is needed.
+    lines:
+      - CUDA_ERROR_SYSTEM_NOT_READY
+      - cudaErrorSystemNotReady
+      - ": system not yet initialized"
+
+  - kind: gpu-busy
+    cause: CUDA cannot start, because another process holds the GPU in exclusive mode.
+    fix: Stop that process (`nvidia-smi`), or choose another GPU with CUDA_VISIBLE_DEVICES.
+    lines:
+      - busy or unavailable
+      - CUDA_ERROR_DEVICE_UNAVAILABLE
+      - cudaErrorDevicesUnavailable
+
+  - kind: cuda-used-after-fork
+    cause: CUDA cannot start in this process, most often because it was forked from one that had already used the GPU.
+    fix: Start workers with multiprocessing's "spawn" method, or fork before TensorFlow touches the GPU.
+    symptom: yes
+    lines:
+      - CUDA_ERROR_NOT_INITIALIZED
+      - cudaErrorInitializationError
+      - "Status: initialization error"
+      - re-initialize CUDA in forked subprocess
+
+  - kind: cuda-does-not-start
+    cause: CUDA cannot start. Often the nvidia_uvm module is not loaded, or was left broken by a suspend.
+    fix: >-
+      Reload it (`rmmod nvidia_uvm; modprobe nvidia_uvm`, as root) or reboot; NVIDIA's suspend and resume services keep
+      this from coming back. A container needs /dev/nvidia-uvm. `dmesg` shows a hardware fault. No rebuild is needed.
+    symptom: yes
+    lines:
+      - cuInit*CUDA_ERROR_UNKNOWN
+      - cuInit*CUDA_ERROR_INVALID_DEVICE
+      - cuInit*CUDA_ERROR_OPERATING_SYSTEM
+      - cuInit*UNKNOWN ERROR (-1)
+      - cuInit*UNKNOWN ERROR (999)
+      - failed initializing StreamExecutor for CUDA device
+      - failed call to cuDevicePrimaryCtxRetain
+      - failed call to cuCtxCreate
+      - CUDA runtime implicit initialization on GPU*failed
+      - cudaGetDevice%() failed
+      - cudaSetDevice() on GPU*failed
+      - Unexpected error from cudaGetDeviceCount
+      - CUDA unknown error
+      - CUDA driver initialization failed
+      - "Failed to initialize NVML: Unknown Error"
+      - Unable to determine the device handle for
+
+  - kind: cudnn-does-not-start
+    cause: >-
+      cuDNN or cuBLAS cannot start. Most often TensorFlow or another process has taken all the GPU's memory, or parts of
+      two versions are loaded.
+    fix: >-
+      Set TF_FORCE_GPU_ALLOW_GROWTH=true and stop other users of the GPU (`nvidia-smi`). If that does not help, take
+      other copies of cuDNN and CUDA off LD_LIBRARY_PATH, and see that the driver suits them (`tfconda check`).
+    symptom: yes
+    lines:
+      - could not create cudnn handle
+      - failed to create cublas% handle
+      - cuDNN failed to initialize
+      - DNN library initialization failed
+      - DNN library is not found
+      - Fail% to find the dnn implementation
+      - Failed to initialize BLAS support
+      - CUDNN_STATUS_NOT_INITIALIZED
+      - CUDNN_STATUS_INTERNAL_ERROR
+      - CUDNN_STATUS_VERSION_MISMATCH
+      - CUDNN_STATUS_SUBLIBRARY_
+      - CUBLAS_STATUS_NOT_INITIALIZED
 
   # Importing
 
@@ -754,6 +1030,16 @@ signatures:
       - cannot allocate memory in static TLS block
       - cannot load any more object with static TLS
 
+  - kind: executable-stack
+    cause: A library asks for an executable stack, which glibc 2.41 and later, SELinux and WSL 1 refuse at load.
+    fix: >-
+      Clear the flag on the library that the line names (`patchelf --clear-execstack FILE`), or link it with
+      -Wl,-z,noexecstack.
+    lines:
+      - cannot enable executable stack
+      - cannot make stack executable
+      - from making the program stack executable
+
   - kind: dll-load-failed
     cause: Windows cannot load a DLL that TensorFlow needs.
     fix: >-
@@ -783,7 +1069,7 @@ signatures:
 
   - kind: numpy-2-under-numpy-1-build
     cause: "TensorFlow, or a module that it imports, was built with NumPy 1, and NumPy 2[ ({found})] is installed."
-    fix: Install "numpy<2", or move to TensorFlow 2.18 or newer.
+    fix: Install "numpy<2", or move to TensorFlow 2.18 or newer, or to our port, which runs with both.
     lines:
       - compiled using NumPy 1.x cannot be run in
       - _ARRAY_API not found
@@ -816,10 +1102,12 @@ signatures:
     cause: The installed protobuf is too new for this TensorFlow's generated code.
     fix: >-
       Install the protobuf that TensorFlow asks for (`pip check`): below 3.20 up to TensorFlow 2.11, below 5 up to 2.17.
-      Or move to a newer TensorFlow.
+      Or move to a newer TensorFlow, or to our port, which pins no protobuf.
     lines:
       - Descriptors cannot *be created directly
       - generated code is out of date and must be regenerated
+      - object has no attribute 'GetPrototype'
+      - unexpected keyword argument 'including_default_value_fields'
 
   - kind: protobuf-too-old
     cause: The installed protobuf is older than this TensorFlow's generated code.
@@ -837,6 +1125,80 @@ signatures:
       - File already exists in database
       - File is already registered
 
+  - kind: wrapt-too-new
+    cause: The installed wrapt is too new for this TensorFlow's wrappers of dictionaries and tuples.
+    fix: Install "wrapt<1.15", or set WRAPT_DISABLE_EXTENSIONS=true. If wrapt is older than that, hold back typing_extensions.
+    lines:
+      - __dict__ descriptor does not support '_%Wrapper'
+
+  - kind: gast-too-new
+    cause: The installed gast is too new for this TensorFlow's AutoGraph.
+    fix: Install the gast that TensorFlow asks for (`pip check`); TensorFlow 1.14 to 2.1 need 0.2.2.
+    lines:
+      - module 'gast' has no attribute
+      - "Bad argument number for Name: "
+
+  - kind: setuptools-too-new
+    cause: pkg_resources is missing. It came with setuptools, whose newest releases have dropped it.
+    fix: Install "setuptools<81".
+    lines:
+      - No module named 'pkg_resources'
+
+  - kind: keras-too-new
+    cause: The code or the model is for Keras 2, and Keras 3 is installed.
+    fix: Install tf-keras and set TF_USE_LEGACY_KERAS=1, or install "keras<3".
+    lines:
+      - Error*is not supported in Keras 3
+      - Keras 3 only supports
+      - installed version of Keras is Keras 3
+      - No module named 'keras.engine
+      - No module named 'keras.src.engine
+      - module 'keras*' has no attribute '__internal__'
+
+  - kind: python-too-new
+    cause: This Python has dropped something that the module in the traceback uses.
+    fix: Update that module, or use a Python of its time. For distutils, installing setuptools is enough.
+    lines:
+      - No module named 'distutils
+      - No module named 'imp'
+      - No module named 'imghdr'
+      - No module named 'cgi'
+      - module 'collections' has no attribute
+      - cannot import name '%' from 'collections'
+      - module 'inspect' has no attribute
+      - cannot import name '%' from 'inspect'
+      - module 'ast' has no attribute
+      - module 'pkgutil' has no attribute 'ImpImporter'
+
+  - kind: h5py-too-new
+    cause: h5py 3 returns text where this TensorFlow's Keras expects bytes.
+    fix: Install "h5py<3", or move to TensorFlow 2.5 or newer.
+    warnings:
+      - "'str' object has no attribute 'decode'"
+    confirmed_by:
+      - hdf5_format.py
+      - keras/engine/saving.py
+
+  - kind: dependency-too-new
+    cause: "A Python package[ ({package})] is not of a version that TensorFlow or Keras was written for; most often it is too new."
+    fix: >-
+      Install the version[ of {package}] that TensorFlow asks for (`pip check`), or else the one of the release's date.
+      A new environment, made in one step, avoids the mix.
+    symptom: yes
+    lines:
+      - tensorflow* requires {package}*but you have * which is incompatible
+      - tensorflow* has requirement {package}*but you have
+    warnings:
+      - "AttributeError: module '{package}' has no attribute"
+      - cannot import name '%' from '{package}'
+    confirmed_by:
+      - -packages/<package>/
+      - -packages\<package>\
+    # These are the caller's mistakes.
+    unless:
+      - module 'tensorflow*' has no attribute
+      - cannot import name '%' from 'tensorflow
+
   - kind: abi-mismatch
     cause: A compiled module was built against another TensorFlow, abseil or protobuf than the one installed.
     fix: >-
@@ -847,3 +1209,27 @@ signatures:
       - ".so: undefined symbol: _Z*tensorflow"
       - ".so*: undefined symbol: _Z*absl"
       - ".so*: undefined symbol: _Z*protobuf"
+
+  - kind: undefined-symbol-at-load
+    cause: "A library needs a symbol[ ({symbol})] that the version of another, loaded beside it, does not have."
+    fix: >-
+      `ldd -r FILE` shows which copies are loaded. Take others off LD_LIBRARY_PATH and LD_PRELOAD, or install into a new
+      environment with conda alone. Rebuild a module that was compiled for another Python or TensorFlow.
+    symptom: yes
+    lines:
+      - ".so*: undefined symbol: {symbol}"
+      - "symbol lookup error: *undefined symbol: {symbol}"
+      - symbol {symbol}* version * not defined in file
+      - "Error relocating *: {symbol}: symbol not found"
+      - "Symbol not found: {symbol}"
+      - ".so*: version '{symbol}' not found"
+
+  - kind: library-not-found-at-load
+    cause: "A shared library[ ({name})] is not installed, or not where the loader looks."
+    fix: Activate the environment, or install the package that holds it. `ldd FILE` shows all that a file lacks.
+    symptom: yes
+    lines:
+      - "ImportError: {name}: cannot open shared object file"
+      - "OSError: {name}: cannot open shared object file"
+      - "NotFoundError: {name}: cannot open shared object file"
+      - "error while loading shared libraries: {name}"
