@@ -2,19 +2,20 @@
 
 import difflib
 import itertools
-import re
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from tfconda import suite
 from tfconda.errors import UserError
+from tfconda.matrix_file import read_document
 from tfconda.variant import KEYS, Variant
 
+MAX_VARIANTS = 1000
+MAX_VALUE_LENGTH = 300
+
 _ALIASES = {"cuda": "cuda_compiler_version", "capabilities": "cuda_capabilities", "capability": "cuda_capabilities"}
-_FOREIGN_SELECTOR = re.compile(r"^[^#\n]*[^#\s][^#\n]*#\s*\[(?!(?:linux|linux64|unix)\])[^\]\n]*\]\s*$", re.MULTILINE)
 
 _Row = dict[str, str]
 
@@ -31,15 +32,17 @@ def load_matrix(path: Path | None = None, default: Variant | None = None) -> lis
 def nearest(variants: list[Variant], config: _Row) -> Variant:
     """The first variant with `config`'s values put in, and the CUDA, cuDNN and compilers that suit those best."""
     wanted = Variant.from_config(variants[0].to_config() | config)
+    cuda_given = "cuda_compiler_version" in config
+    lowest: dict[str, float] = {}
+    for each in variants:
+        lowest[each.cuda] = min(float(each.capabilities[0]), lowest.get(each.cuda, math.inf))
 
     def fitness(variant: Variant) -> tuple[bool, ...]:
-        cuda_given = "cuda_compiler_version" in config
-        lowest = min(float(other.capabilities[0]) for other in variants if other.cuda == variant.cuda)
         return (
             cuda_given and variant.cuda == wanted.cuda,
             cuda_given and variant.cuda.split(".")[0] == wanted.cuda.split(".")[0],
             "cudnn" in config and variant.cudnn == wanted.cudnn,
-            lowest <= float(wanted.capabilities[0]),
+            lowest[variant.cuda] <= float(wanted.capabilities[0]),
         )
 
     toolkit = max(variants, key=fitness)
@@ -49,40 +52,15 @@ def nearest(variants: list[Variant], config: _Row) -> Variant:
 
 def _variants(path: Path, defaults: list[Variant]) -> list[Variant]:
     try:
-        rows = _rows(_read(path))
+        rows = _rows(read_document(path))
         return list(dict.fromkeys(nearest(defaults, row) if defaults else Variant.from_config(row) for row in rows))
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
 
 
-class _TextLoader(yaml.BaseLoader):
-    """Keeps every value as text, so that an unquoted 3.10 is not 3.1, and refuses a repeated key."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        mapping = super().construct_mapping(node, deep)
-        names = [key.value for key, _ in node.value]
-        for name in mapping:
-            if names.count(name) > 1:
-                raise UserError(f"{name} stands twice. Put all its values in one list.")
-        return mapping
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = path.read_bytes()
-        document = yaml.load(content, _TextLoader)
-    except OSError as error:
-        raise UserError(f"{error.strerror}. Give the path of a matrix file.") from None
-    except yaml.YAMLError as error:
-        raise UserError(f"this is not valid YAML in UTF-8: {error}") from None
-    if selector := _FOREIGN_SELECTOR.search(content.decode(errors="replace")):
-        raise UserError(f"tfconda builds for Linux alone and reads no selectors. Rewrite: {selector[0].strip()}")
+def _rows(document: Any) -> list[_Row]:
     if not isinstance(document, dict) or not document.keys() - {"zip_keys"}:
         raise UserError(f"no variant keys found. Write a list under one or more of: {', '.join(KEYS)}.")
-    return document
-
-
-def _rows(document: dict[str, Any]) -> list[_Row]:
     groups = _zip_groups(document.pop("zip_keys", []))
     columns = {_key(name): _values(name, values) for name, values in document.items()}
     if len(columns) < len(document):
@@ -98,6 +76,11 @@ def _rows(document: dict[str, Any]) -> list[_Row]:
             raise UserError(f"keys joined by zip_keys need the same number of values, but {lengths}.")
         rows = zip(*(columns[key] for key in group), strict=True)
         axes.append([dict(zip(group, row, strict=True)) for row in rows])
+    if (count := math.prod(map(len, axes))) > MAX_VARIANTS:
+        raise UserError(
+            f"this makes {count:,} variants, and the limit is {MAX_VARIANTS:,}. "
+            "List fewer values, or join keys that belong together with zip_keys."
+        )
     return [{key: value for part in parts for key, value in part.items()} for parts in itertools.product(*axes)]
 
 
@@ -122,7 +105,12 @@ def _key(name: str) -> str:
 def _values(name: str, values: Any) -> list[str]:
     listed = values if isinstance(values, list) else [values]
     # A list inside the list is one set of capabilities.
-    texts = [",".join(map(str, value)) if isinstance(value, list) else value for value in listed]
-    if not texts or not all(isinstance(text, str) and text for text in texts):
+    sets = [value if isinstance(value, list) else [value] for value in listed]
+    if not sets or not all(each and all(isinstance(text, str) and text for text in each) for each in sets):
         raise UserError(f"{name} needs one value or a list of values, none of them empty.")
+    texts = [",".join(each) for each in sets]
+    if max(map(len, texts)) > MAX_VALUE_LENGTH:
+        raise UserError(
+            f"a value of {name} is past the limit of {MAX_VALUE_LENGTH} characters. Start each with a dash."
+        )
     return texts

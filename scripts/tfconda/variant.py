@@ -25,11 +25,13 @@ class Variant:
         return cls(
             python=parse_python(config["python"]),
             cuda=parse_cuda(config["cuda_compiler_version"]),
-            cudnn=_matched(r"v?(\d+\.\d+\.\d+\.\d+)", config["cudnn"], "a full cuDNN version, such as 9.19.0.56")[1],
+            cudnn=_matched(
+                r"v?(\d{1,9}\.\d{1,9}\.\d{1,9}\.\d{1,9})", config["cudnn"], "a full cuDNN version, such as 9.19.0.56"
+            )[1],
             capabilities=parse_capabilities(config["cuda_capabilities"]),
             cpu_level=parse_cpu_level(config["cpu_level"]),
-            gcc=_matched(r"(\d+)(\.\d+)*(\.\*)?", config["gcc_version"], "a GCC version, such as 13")[1],
-            clang=_matched(r"(\d+)(\.\d+)*(\.\*)?", config["clang_version"], "a clang version, such as 18")[1],
+            gcc=_matched(r"(\d{1,9})(\.\d{1,9})*(\.\*)?", config["gcc_version"], "a GCC version, such as 13")[1],
+            clang=_matched(r"(\d{1,9})(\.\d{1,9})*(\.\*)?", config["clang_version"], "a clang version, such as 18")[1],
         )
 
     def to_config(self) -> dict[str, str]:
@@ -46,12 +48,12 @@ class Variant:
 
 def parse_python(text: str) -> str:
     # conda-forge's own matrices write "3.10.* *_cpython".
-    pattern = r"(?:python|py|cp|v)? ?(\d)\.?(\d+)(?:\.\d+|\.\*)?(?: \*_cpython)?"
-    return ".".join(_matched(pattern, text, "a Python version, such as 3.11").groups())
+    pattern = r"(?:python|py|cp|v)? ?(\d)\.?(\d{1,9})(?:\.\d{1,9}|\.\*)?(?: \*_cpython)?"
+    return ".".join(_matched(pattern, text, "a Python version, such as 3.13").groups())
 
 
 def parse_cuda(text: str) -> str:
-    pattern = r"(?:cuda|v)?[ -]?(\d+\.\d+)(?:\.\d+|\.\*)?"
+    pattern = r"(?:cuda|v)?[ -]?(\d{1,9}\.\d{1,9})(?:\.\d{1,9}|\.\*)?"
     return _matched(pattern, text, "a CUDA version with its minor number, such as 12.9")[1]
 
 
