@@ -2,6 +2,9 @@
 # Quote every value: YAML reads 3.10 as 3.1. Give each its own line: conda-build reads brackets as a selector.
 
 python:
+  - "3.13"
+  - "3.14"
+  - "3.12"
   - "3.11"
   - "3.10"
   - "3.9"

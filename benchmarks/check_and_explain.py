@@ -23,7 +23,7 @@ CHECKS = {
     "this machine": "",
     "a tested set-up": "--tensorflow 2.10 --cuda 11.2 --cudnn 8.1 --python 3.9 --gpu rtx3060",
     "one change fixes it": "--tensorflow 1.6 --cuda 8.0 --os windows",
-    "six changes fix it": "--tensorflow 2.7 --cuda 10.2 --cudnn 8.2.4 --python 3.8 --gcc 9.3 --bazel 3.7.2 "
+    "several changes fix it": "--tensorflow 2.10 --cuda 10.2 --cudnn 8.2.4 --python 3.8 --gcc 9.3 --bazel 3.7.2 "
     "--gpu gtx770 --capability 3.0 --driver 440.33",
     "nothing fits": "--tensorflow 1.4 --cuda 13.1 --cudnn 7.6 --python 3.12 --gcc 16 --bazel 7 "
     "--gpu rtx5090 --capability 3.0 --driver 390",

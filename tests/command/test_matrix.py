@@ -2,16 +2,16 @@ import pytest
 
 from tfconda.building.choice import Request
 from tfconda.building.steps import in_reuse_order
-from tfconda.compatibility import recipes
+from tfconda.compatibility import recipes, tables
 from tfconda.compatibility.gpus import Gpu, Graphics
-from tfconda.compatibility.judgement import failures
-from tfconda.compatibility.versions import Capability, Version
+from tfconda.compatibility.versions import Capability, Span, Version
 from tfconda.errors import UserError
 from tfconda.matrix import load_matrix
-from tfconda.variant import Variant
+from tfconda.variant import KEYS, Variant
 
-REFERENCE = Variant("3.11", "13.1", "9.19.0.56", ("9.0",), "x86-64-v3", "13", "18")
+REFERENCE = Variant("3.13", "13.1", "9.19.0.56", ("9.0",), "x86-64-v3", "13", "18")
 LAB = "python:\n  - 3.10\n  - 3.9\ncuda_capabilities:\n  - sm_86\n  - [61, 5.2]\n"
+ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9))
 
 
 @pytest.fixture
@@ -35,10 +35,15 @@ def card(capability, driver):
 def test_our_matrix_starts_with_the_reference_and_has_no_impossible_pairing():
     variants = load_matrix()
     assert variants[0] == REFERENCE
-    assert [variant for variant in variants if failures(recipes.setup_of(variant))] == []
+    assert [variant for variant in variants if recipes.obstacles(variant)] == []
 
 
-@pytest.mark.parametrize("python", ["3.9", "3.10", "3.11"])
+def test_our_matrix_has_every_python_of_the_port():
+    oldest, newest = Span.of(tables.read("port")["python"]).ends
+    assert {each.python for each in load_matrix()} == {f"3.{minor}" for minor in range(oldest[1], newest[1] + 1)}
+
+
+@pytest.mark.parametrize("python", ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14"])
 def test_our_matrix_has_machine_code_from_maxwell_to_blackwell(python):
     built = {each for variant in load_matrix() if variant.python == python for each in variant.capabilities}
     for gpu in ("5.0", "5.2", "6.0", "6.1", "7.0", "7.5", "8.0", "8.6", "8.9", "9.0", "10.0", "12.0"):
@@ -47,7 +52,18 @@ def test_our_matrix_has_machine_code_from_maxwell_to_blackwell(python):
 
 @pytest.mark.parametrize(
     "content",
-    [LAB, LAB.replace("\n", "\r\n"), "\ufeff" + LAB, LAB.encode("utf-16"), LAB.replace("3.9", "3.9  # [linux]")],
+    [
+        LAB,
+        LAB.replace("\n", "\r\n"),
+        "\ufeff" + LAB,
+        LAB.encode("utf-16"),
+        LAB.encode("utf-16-be"),
+        ("# für alle\n" + LAB).encode("cp1252"),
+        LAB.replace("  ", "\t"),
+        LAB.replace("- ", "-\t"),
+        LAB.replace("3.9", "3.9  # [linux]"),
+        LAB.replace("- 3.10", "- &first 3.10\n  - *first"),
+    ],
 )
 def test_a_users_file_gets_the_cuda_that_its_cards_need(load, content):
     assert brief(load(content)) == [
@@ -60,7 +76,7 @@ def test_a_users_file_gets_the_cuda_that_its_cards_need(load, content):
 
 def test_zipped_keys_vary_together(load):
     variants = load("cuda: [12.9, 13.1]\ncapabilities: [7.0, 12.0]\nzip_keys: [cuda, capabilities]")
-    assert brief(variants) == [("3.11", "12.9", "9.10.2.21", "7.0"), ("3.11", "13.1", "9.19.0.56", "12.0")]
+    assert brief(variants) == [("3.13", "12.9", "9.10.2.21", "7.0"), ("3.13", "13.1", "9.19.0.56", "12.0")]
 
 
 @pytest.mark.parametrize(
@@ -71,9 +87,21 @@ def test_zipped_keys_vary_together(load):
         ("python: [3.10]\npython: [3.9]", "stands twice"),
         ("python: []", "needs one value"),
         ("python: [3.10", "not valid YAML"),
+        ("python:\n  - 3.10\n cuda: 12.9", "not valid YAML at line 3"),
         ("python:\n  - 3.10  # [win]", "selectors"),
         ("cudnn: [9.10]", "full cuDNN version"),
-        ("python: [[[3.10]]]", "not a Python version"),
+        ("python:\r\n  - 3.10  # [win]\r\n".encode("utf-16"), "selectors"),
+        ("python:\n  - 3.10\t# [py>39]", "selectors"),
+        ("python:\n  - 3.10\n\t\t- 3.9", "not a Python version"),
+        (b"\x7fELF\x02\x01", "not a text file"),
+        ("python: [[[3.10]]]", "deeper than 3 levels"),
+        ("python: &self [*self]", "not valid YAML"),
+        ("python: [&a [3.10], [*a]]", "needs one value"),
+        pytest.param("python: " + "[" * 600 + "]" * 600, "deeper than 3 levels", id="nested"),
+        pytest.param("#" * 300_000, "larger than 256 KiB", id="large"),
+        pytest.param("python: " + "3" * 200_000, "limit of 300 characters", id="long value"),
+        pytest.param(ALIASES, "aliases expand past 256 KiB", id="aliases"),
+        pytest.param("".join(f"{key}: {list(range(150))}\n" for key in KEYS[:3]), "3,375,000 variants", id="many"),
         ("python: [3.9, 3.10]\ncuda: [12.9]\nzip_keys: [[python, cuda]]", "python has 2"),
         ("python: [3.9]\nzip_keys: [[python, cuda]]", "zip_keys names cuda_compiler_version"),
         ("python: [3.9]\nzip_keys: python", "list of lists"),
@@ -87,13 +115,13 @@ def test_a_bad_file_gets_its_cause(load, content, message):
 @pytest.mark.parametrize(
     ("request_", "graphics", "expected"),
     [
-        (Request(), Graphics(), ("3.11", "13.1", "9.19.0.56", "9.0")),
-        (Request(), card("8.6", "580.65"), ("3.11", "13.1", "9.19.0.56", "8.6")),
+        (Request(), Graphics(), ("3.13", "13.1", "9.19.0.56", "9.0")),
+        (Request(), card("8.6", "580.65"), ("3.13", "13.1", "9.19.0.56", "8.6")),
         (Request(python="3.9"), card("8.6", "550.54"), ("3.9", "12.9", "9.10.2.21", "8.6")),
-        (Request(), card("5.2", "580.65"), ("3.11", "12.9", "9.10.2.21", "5.2")),
-        (Request(cuda="12"), Graphics(), ("3.11", "12.9", "9.10.2.21", "9.0")),
-        (Request(cudnn="9.10.2.21"), Graphics(), ("3.11", "12.9", "9.10.2.21", "9.0")),
-        (Request(capabilities=["sm_61", "86"]), Graphics(), ("3.11", "12.9", "9.10.2.21", "6.1,8.6")),
+        (Request(), card("5.2", "580.65"), ("3.13", "12.9", "9.10.2.21", "5.2")),
+        (Request(cuda="12"), Graphics(), ("3.13", "12.9", "9.10.2.21", "9.0")),
+        (Request(cudnn="9.10.2.21"), Graphics(), ("3.13", "12.9", "9.10.2.21", "9.0")),
+        (Request(capabilities=["sm_61", "86"]), Graphics(), ("3.13", "12.9", "9.10.2.21", "6.1,8.6")),
     ],
 )
 def test_choice_of_variant(request_, graphics, expected):

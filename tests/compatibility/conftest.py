@@ -19,13 +19,19 @@ class Answer(NamedTuple):
 
 
 @pytest.fixture
-def check(monkeypatch, capsys):
-    """Runs `tfconda check` with these options in the test's own process."""
+def tfconda(monkeypatch, capsys):
+    """Runs `tfconda` with these arguments in the test's own process."""
+    monkeypatch.delenv("CUDNN_SOURCE", raising=False)
 
-    def run(options=""):
-        monkeypatch.setattr(sys, "argv", ["tfconda", "check", *shlex.split(options)])
+    def run(arguments):
+        monkeypatch.setattr(sys, "argv", ["tfconda", *shlex.split(arguments)])
         with pytest.raises(SystemExit) as stop:
             cli.main()
         return Answer(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def check(tfconda):
+    return lambda options="": tfconda(f"check {options}")

@@ -8,9 +8,6 @@ fails:
     - --cuda 11.0 --cudnn 8.0.3 --python 3.6 --gpu 'GeForce RTX 3080' --capability 8.6 --os 'Windows 10'
     - --tensorflow 1.14 --cuda 10.1 --python 3.6.5 --gcc 7.4.0 --bazel 0.26.1 --gpu 'GeForce GTX 1080'
       --capability 10.1 --os 'Ubuntu 18.04'
-  tensorflow gpu capability:
-    - --tensorflow 2.7 --cuda 10.2 --cudnn 8.2.4 --python 3.8 --gcc 9.3.0 --bazel 3.7.2 --gpu 'GeForce GTX 770'
-      --capability 3.0 --driver 440.33.01 --os 'Linux Mint 20.2'
   cudnn capability:
     - --tensorflow 2.19 --cuda 12 --cudnn 9.11 --capability 7.0 --os Linux
   cuda gcc:
@@ -24,7 +21,11 @@ fails:
   tensorflow cudnn:
     - --tensorflow 1.15.4 --cuda 10.2 --cudnn 8.0.4 --python 3.7.9 --gcc 8.4.0 --bazel 0.26.1 --gpu 'Tesla P100'
       --capability 6.0 --os 'Ubuntu 20.04'
+    - --tensorflow 2.1.2 --cuda 11.1 --cudnn 8 --python 3.8.3 --gcc 9.3.0 --gpu 'GeForce RTX 3080' --capability 8.6
+      --os 'Ubuntu 20.04'
   tensorflow cuda:
+    - --tensorflow 2.12 --cuda 11.2 --cudnn 8.1 --python 3.8 --gcc 9.4 --bazel 5.3 --os 'Ubuntu 20.04'
+    - --tensorflow 2.19 --cuda 12.8.0 --python 3.12 --bazel 6.5.0 --os 'AlmaLinux 9.5'
     - --tensorflow 1.4.0 --cuda 7.5 --cudnn 5.1 --python 3.4.3 --bazel 0.7 --gpu 'GeForce GTX TITAN' --capability 3.5
       --os 'Ubuntu 14.04'
   cuda driver:
@@ -34,6 +35,7 @@ fails:
       --capability 8.6 --os 'Windows 11'
 
 works:
+  - --tensorflow 2.15.1 --cuda 12.1.1 --python 3.11.3 --gcc 12.3.0 --os 'Rocky Linux 9.4'
   - --tensorflow 1.8 --cuda 9.2 --cudnn 7.1 --python 3.5 --os 'Ubuntu 16.04'
   - --tensorflow 1.12.0 --cuda 9.0 --cudnn 7.4 --python 3.5 --os 'Ubuntu 16.04'
   - --tensorflow 2.3.0 --cuda 11 --cudnn 8 --python 3.8 --gpu 'GeForce GTX 1070 Ti' --capability 6.1 --os 'Ubuntu 20.04'

@@ -75,7 +75,7 @@ def test_it_ends_with_the_command_for_these_gpus(host, check, rows, options):
     host.fit(*rows)
     answer = check()
     assert answer.status == 0
-    assert answer.output.endswith(f"    tfconda build --python 3.11 {options}\n")
+    assert answer.output.endswith(f"    tfconda build --python 3.13 {options}\n")
 
 
 def test_no_gpu_gets_the_reference_variant(host, check):
@@ -83,6 +83,13 @@ def test_no_gpu_gets_the_reference_variant(host, check):
     assert answer.status == 0
     assert "No NVIDIA GPU was found" in answer.output
     assert answer.output.endswith("--cuda 13.1 --capability 9.0\n")
+
+
+def test_a_machine_that_an_official_wheel_serves_is_told_so(host, check):
+    host.fit(H200)
+    assert "No build is needed: the official wheel of TensorFlow 2.22" in check().output
+    host.facts["glibc"] = Version.of("2.17")
+    assert check("--json").report["official_wheel"] is None
 
 
 def test_a_card_that_no_build_serves_is_left_out(host, check):

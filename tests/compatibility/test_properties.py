@@ -70,8 +70,8 @@ def test_every_fix_passes_the_check_when_typed_in(options):
     for finding in judgement.findings:
         assert finding.keys and set(finding.keys) <= set(options)
         for changes in finding.alternatives:
-            typed = {key: value_text(key, value) for key, value in changes.items()}
-            fixed = parse_setup(options | typed)
+            kept = {key: text for key, text in options.items() if key not in changes}
+            fixed = parse_setup(kept | {key: value_text(key, value) for key, value in changes.items() if value})
             assert not failures(fixed), finding
             assert "nearest tested" not in finding.fix or judge(fixed).verdict == "tested", finding
 

@@ -18,7 +18,9 @@ def rows(name):
     return [row for part in parts for row in part]
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in tables.DATA.iterdir() if path.stem != "sources"))
+@pytest.mark.parametrize(
+    "name", sorted(path.stem for path in tables.DATA.iterdir() if path.stem not in ("sources", "port"))
+)
 def test_every_row_names_its_sources(name):
     for row in rows(name):
         assert row["source"], row

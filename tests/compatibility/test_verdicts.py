@@ -33,7 +33,12 @@ def test_a_reported_success_passes(check, options):
         ("--tensorflow 2.14 --python 3.12", "tensorflow python", "TensorFlow 2.16, or Python 3.11"),
         ("--tensorflow 2.1 --bazel 0.26.1", "tensorflow bazel", "TensorFlow 2.0, or Bazel 0.27.1"),
         ("--tensorflow 2.0 --cudnn 8.0", "tensorflow cudnn", "TensorFlow 2.4, or cuDNN 7.6"),
-        ("--tensorflow 2.4 --capability 3.0", "tensorflow capability", "TensorFlow 1.12"),
+        ("--tensorflow 2.14 --cudnn 9.10", "tensorflow cudnn", "TensorFlow 2.18, or cuDNN 8.9"),
+        (
+            "--cuda 12.9 --capability 9.0 --gpu rtx5090 --driver 570.86",
+            "cuda driver gpu capability",
+            "CUDA 12.8, or driver 575.51.03, or capability 12.0",
+        ),
         ("--tensorflow 2.15 --os win11", "tensorflow os", "TensorFlow 2.10, or Linux (WSL2 counts)"),
     ],
 )
@@ -54,11 +59,46 @@ def test_each_kind_of_limit_fails_with_the_nearest_fix(check, options, keys, fix
         ("--cuda 12 --gcc 14", "untested"),
         ("--cuda 12 --gcc 15", "fails"),
         ("--cuda 12.8 --capability 10.3", "fails"),
+        ("--tensorflow 2.4 --capability 3.0", "untested"),
+        ("--tensorflow 2.4 --capability 2.1", "fails"),
+        ("--tensorflow 2.14 --capability 3.0", "fails"),
+        # PTX needs the toolkit's own driver, and SASS only one of the same major version.
+        ("--cuda 12.9 --capability 9.0 --gpu rtx5090 --driver 575.64", "untested"),
+        ("--cuda 12.9 --capability 12.0 --gpu rtx5090 --driver 570.86", "untested"),
+        ("--cuda 12 --capability 9.0 --gpu rtx5090 --driver 570.86", "untested"),
+        ("--cuda 13.1 --capability 8.0 --gpu h100 --driver 580.65", "fails"),
+        ("--cuda 11.8 --capability 7.0 --gpu a100 --driver 470", "fails"),
+        ("--tensorflow 2.10 --cuda 11.2 --capability 7.5 --gpu a100 --driver 456.38 --os windows", "fails"),
     ],
 )
 def test_only_a_known_limit_fails(check, options, verdict):
     answer = check(f"{options} --json")
     assert (answer.report["verdict"], answer.status) == (verdict, int(verdict == "fails"))
+
+
+def test_the_nearest_tested_set_up_keeps_the_release_when_only_the_compiler_differs(check):
+    [finding] = check("--tensorflow 2.15.1 --cuda 12.1.1 --gcc 12.3.0 --json").report["findings"]
+    assert finding["fix"].endswith("has CUDA 12.2 with the release's default compiler in place of gcc.")
+
+
+def test_a_doubt_is_never_said_to_need_no_fix(check):
+    assert "None may be needed" not in check("--tensorflow 2.16 --cudnn 9").output
+
+
+def test_a_card_that_would_run_ptx_is_told_its_own_capability(check):
+    assert "To be safe, use capability 12.0." in check("--capability 9.0 --gpu rtx5090").output
+
+
+@pytest.mark.parametrize(
+    ("options", "start"),
+    [
+        ("--python 3.12 --gpu a100", "tested: this fits upstream's tested set-up for TensorFlow 2.22."),
+        ("--python 3.8 --gpu a100", "Our recipes cannot build this"),
+        ("--tensorflow 2.14 --cudnn 9", "fails: upstream's TensorFlow cannot work with this, but our port can."),
+    ],
+)
+def test_the_headline_says_whose_verdict_it_is(check, options, start):
+    assert check(options).output.splitlines()[2].startswith(start)
 
 
 def test_a_card_too_new_for_windows_is_sent_to_linux(check):
@@ -75,10 +115,12 @@ def test_values_that_fit_in_pairs_but_not_together_fail(check):
 @pytest.mark.parametrize(
     ("options", "command"),
     [
-        ("--gpu rtx5090", "tfconda build --python 3.11 --cuda 13.1 --capability 12.0"),
+        ("--gpu rtx5090", "tfconda build --python 3.13 --cuda 13.1 --capability 12.0"),
         ("--gpu gtx970 --python 3.9", "tfconda build --python 3.9 --cuda 12.9 --capability 5.2"),
-        ("--gpu t4 --gpu a100 --driver 535", "tfconda build --python 3.11 --cuda 12.9 --capability 7.5,8.0"),
+        ("--gpu t4 --gpu a100 --driver 535", "tfconda build --python 3.13 --cuda 12.9 --capability 7.5,8.0"),
         ("--tensorflow 2.14 --python 3.10", "tfconda build --python 3.10 --cuda 13.1"),
+        ("--tensorflow 2.14 --python 3.14 --cudnn 9.10", "tfconda build --python 3.14 --cuda 12.9"),
+        ("--cuda 13.0", "tfconda build --python 3.13 --cuda 13.0"),
     ],
 )
 def test_it_ends_with_the_command_when_our_recipes_can_build(check, options, command):
@@ -89,7 +131,9 @@ def test_it_ends_with_the_command_when_our_recipes_can_build(check, options, com
     ("options", "obstacle"),
     [
         ("--tensorflow 2.18", "TensorFlow 2.14.1"),
-        ("--python 3.12", "Python 3.9, 3.10 and 3.11"),
+        ("--python 3.8", "Python 3.9 to 3.14"),
+        ("--cuda 11", "CUDA 12 to 13"),
+        ("--cudnn 9.15", "CUDNN_SOURCE"),
         ("--os windows", "Linux"),
         ("--os 'CentOS 7'", "glibc"),
         ("--gpu gh200", "Arm"),

@@ -1,25 +1,34 @@
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
-from tfconda.compatibility import recipes
+from tfconda.compatibility import fixes, recipes, tables, wheels
 from tfconda.compatibility.judgement import Judgement, judge
 from tfconda.compatibility.machine import Machine, examine_machine
-from tfconda.compatibility.readiness import GIB, judge_build, variant_for
-from tfconda.compatibility.setups import HARDWARE, Setup, label, parse_setup
+from tfconda.compatibility.readiness import GIB, hardware_for_wheels, judge_build, variant_for
+from tfconda.compatibility.setups import HARDWARE, Setup, label, listed, parse_setup
 from tfconda.home import Home
+from tfconda.printing import show
 
-_HEADLINES = {
-    "tested": "tested: this fits a set-up that TensorFlow's makers tested.",
-    "untested": "untested: off the makers' tested table, but no known limit is broken.",
-    "fails": "fails: this cannot work.",
-}
+_FAILS = "fails: this cannot work."
+
+
+@dataclass(frozen=True)
+class _Report:
+    facts: dict[str, list[str]]
+    headline: str
+    judgement: Judgement
+    offer: recipes.Offer
+    command: str | None
+    doubts: list[str]  # about the build on offer, beyond the judgement's
+    wheel_setup: Setup  # what an official wheel would have to suit
 
 
 def check(
-    tensorflow: Annotated[str | None, typer.Option(help="TensorFlow version, from 0.7.")] = None,
+    tensorflow: Annotated[str | None, typer.Option(help="Version of upstream's TensorFlow, from 0.7.")] = None,
     cuda: Annotated[str | None, typer.Option(help="CUDA version; 12 means any 12.x.")] = None,
     cudnn: Annotated[str | None, typer.Option(help="cuDNN version.")] = None,
     python: Annotated[str | None, typer.Option(help="Python version.")] = None,
@@ -46,26 +55,58 @@ def check(
         "driver": driver,
         "os": os,
     }
-    if given := {key: text for key, text in options.items() if text is not None}:
-        setup = parse_setup(given)
-        judgement, offer = judge(setup), recipes.offer(setup)
+    given = {key: text for key, text in options.items() if text is not None}
+    report = _on_setup(parse_setup(given)) if given else _on_machine(Home.locate())
+    show(json.dumps(_as_json(report), indent=2) if as_json else _as_text(report))
+    raise typer.Exit(int(report.judgement.verdict == "fails"))
+
+
+def _on_setup(setup: Setup) -> _Report:
+    judgement, offer = judge(setup), recipes.offer(setup)
+    variant = offer.variant
+    return _Report(
+        facts={"Set-up": [", ".join(_describe_setup(setup))]},
+        headline=_headline(setup, judgement, buildable=bool(variant)),
+        judgement=judgement,
+        offer=offer,
         # With no card named, the command must not fix one: `build` takes the machine's own.
-        for_own_gpus = not setup.keys() & HARDWARE
-        facts = {"Set-up": [", ".join(_describe_setup(setup))]}
+        command=recipes.build_command(variant, for_own_gpus=not setup.keys() & HARDWARE) if variant else None,
+        doubts=list(recipes.doubts(variant)) if variant else [],
+        wheel_setup=setup,
+    )
+
+
+def _headline(setup: Setup, judgement: Judgement, buildable: bool) -> str:
+    """The verdict, and whose it is: upstream's TensorFlow and our port have different limits."""
+    if judgement.verdict == "fails":
+        return "fails: upstream's TensorFlow cannot work with this, but our port can." if buildable else _FAILS
+    if judgement.verdict == "tested":
+        upstream = f"this fits upstream's tested set-up for TensorFlow {fixes.nearest_tested_release(setup)}"
     else:
-        home = Home.locate()
-        home.refuse_if_unusable()
-        machine = examine_machine(home)
-        variant = variant_for(machine.graphics)
-        judgement = judge_build(machine, variant)
-        ready = judgement.verdict != "fails"
-        offer = recipes.Offer(variant, []) if ready else recipes.Offer(None, ["Put the above right first."])
-        for_own_gpus = False
-        facts = _describe_machine(machine)
-    command = recipes.build_command(offer.variant, for_own_gpus=for_own_gpus) if offer.variant else None
-    report = (judgement, command, offer.obstacles, facts)
-    print(json.dumps(_as_json(*report), indent=2) if as_json else _as_text(*report))
-    raise typer.Exit(int(judgement.verdict == "fails"))
+        upstream = "this is off upstream's tested table and breaks no certain limit"
+    if buildable or "tensorflow" in setup:
+        return f"{judgement.verdict}: {upstream}."
+    return (
+        f"Our recipes cannot build this, so the verdict is on upstream's TensorFlow.\n{judgement.verdict}: {upstream}."
+    )
+
+
+def _on_machine(home: Home) -> _Report:
+    home.refuse_if_unusable()
+    machine = examine_machine(home)
+    variant = variant_for(machine.graphics)
+    judgement = judge_build(machine, variant)
+    ready = judgement.verdict != "fails"
+    offer = recipes.Offer(variant, []) if ready else recipes.Offer(None, ["Put the above right first."])
+    return _Report(
+        facts=_describe_machine(machine),
+        headline="untested: upstream did not test our port, but no known limit is broken." if ready else _FAILS,
+        judgement=judgement,
+        offer=offer,
+        command=recipes.build_command(offer.variant) if offer.variant else None,
+        doubts=[],
+        wheel_setup=hardware_for_wheels(machine),
+    )
 
 
 def _describe_setup(setup: Setup) -> Iterator[str]:
@@ -91,24 +132,52 @@ def _describe_machine(machine: Machine) -> dict[str, list[str]]:
     }
 
 
-def _as_text(judgement: Judgement, command: str | None, obstacles: list[str], facts: dict[str, list[str]]) -> str:
-    width = max(map(len, facts)) + 2
-    lines = [f"{name:{width}}{value}" for name, values in facts.items() for value in values]
-    lines += ["", _HEADLINES[judgement.verdict], *map(str, judgement.findings), ""]
-    if command:
-        lines += [f"Our recipes can build this: TensorFlow {recipes.release()}, with their own compilers and Bazel."]
-        lines += [f"    {command}"]
+def _as_text(report: _Report) -> str:
+    width = max(map(len, report.facts)) + 2
+    lines = [f"{name:{width}}{value}" for name, values in report.facts.items() for value in values]
+    lines += ["", report.headline, *map(str, report.judgement.findings), "", *_wheel_text(report)]
+    if report.command:
+        lines += [
+            f"Our recipes can build this: a port of TensorFlow {recipes.release()}, with its own compilers and Bazel.",
+            f"It runs with {tables.read('port')['runs_with']}.",
+            *report.doubts,
+            f"    {report.command}",
+        ]
     else:
-        lines += [f"Our recipes cannot build this. {' '.join(obstacles)}"]
+        lines += [f"Our recipes cannot build this. {' '.join(report.offer.obstacles)}"]
     return "\n".join(lines)
 
 
-def _as_json(
-    judgement: Judgement, command: str | None, obstacles: list[str], facts: dict[str, list[str]]
-) -> dict[str, Any]:
+def _wheel_text(report: _Report) -> list[str]:
+    setup, variant = report.wheel_setup, report.offer.variant
+    if not (targets := wheels.targets_of(setup)):
+        return []
+    gpus = label("gpu", setup["gpu"]) if "gpu" in setup else label("capability", targets)
+    if wheel := wheels.official_wheel(setup):
+        return [
+            f"No build is needed: the official wheel of TensorFlow {wheel.tensorflow}, for Python {wheel.python}, "
+            f"has SASS for {gpus}.",
+            f"    {wheel.command}",
+            *([f"A build would add {listed(wheels.build_adds(wheel, variant))}."] if variant else []),
+            "",
+        ]
+    if variant and not wheels.official_wheel({"capability": tuple(targets)}):
+        return [f"No official wheel has SASS for {gpus}.", ""]
+    return []
+
+
+def _as_json(report: _Report) -> dict[str, Any]:
+    findings, variant = report.judgement.findings, report.offer.variant
+    wheel = wheels.official_wheel(report.wheel_setup)
     return {
-        "verdict": judgement.verdict,
-        "findings": [{"keys": each.keys, "reason": each.reason, "fix": each.fix} for each in judgement.findings],
-        "recipes": {"command": command, "obstacles": obstacles},
-        "examined": {name.lower(): values for name, values in facts.items()},
+        "verdict": report.judgement.verdict,
+        "findings": [{"keys": each.keys, "reason": each.reason, "fix": each.fix} for each in findings],
+        "recipes": {"command": report.command, "obstacles": report.offer.obstacles, "doubts": report.doubts},
+        "official_wheel": wheel
+        and {
+            "tensorflow": str(wheel.tensorflow),
+            "command": wheel.command,
+            "build_adds": wheels.build_adds(wheel, variant) if variant else [],
+        },
+        "examined": {name.lower(): values for name, values in report.facts.items()},
     }

@@ -6,6 +6,7 @@ import typer
 
 from tfconda.building import stamps
 from tfconda.building.steps import steps_for
+from tfconda.compatibility.readiness import refusal
 from tfconda.home import Home
 from tfconda.matrix import load_matrix
 from tfconda.tables import table
@@ -15,15 +16,25 @@ def matrix(
     matrix_file: Annotated[Path | None, typer.Option("--matrix", "-m", help="Your own matrix file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a list of objects.")] = False,
 ) -> None:
-    """List the variants in build order, and which of them are in the channel."""
+    """List the variants in build order, which of them are in the channel, and which `build` refuses."""
     channel = Home.locate().channel
     steps = [step for step in steps_for(load_matrix(matrix_file)) if step.needs]
     built = {step.variant: stamps.is_built(channel, step) for step in steps}
+    refused = {variant: finding for variant in built if (finding := refusal(variant))}
     if as_json:
-        print(json.dumps([vars(variant) | {"in_channel": is_built} for variant, is_built in built.items()], indent=2))
-        return
-    rows = [
-        (each.python, each.cuda, each.cudnn, ",".join(each.capabilities), each.cpu_level, "yes" if is_built else "no")
-        for each, is_built in built.items()
-    ]
-    print(table(("Python", "CUDA", "cuDNN", "Capabilities", "CPU level", "In channel"), rows))
+        objects = [
+            vars(variant) | {"in_channel": is_built, "refused": refused[variant].reason if variant in refused else None}
+            for variant, is_built in built.items()
+        ]
+        print(json.dumps(objects, indent=2))
+    else:
+        states = {each: "yes" if is_built else "no" for each, is_built in built.items()}
+        states |= dict.fromkeys(refused, "refused")
+        rows = [
+            (each.python, each.cuda, each.cudnn, ",".join(each.capabilities), each.cpu_level, state)
+            for each, state in states.items()
+        ]
+        print(table(("Python", "CUDA", "cuDNN", "Capabilities", "CPU level", "In channel"), rows))
+        if refused:
+            print("\nRefused:", *dict.fromkeys(map(str, refused.values())), sep="\n")
+    raise typer.Exit(1 if refused else 0)

@@ -16,6 +16,9 @@ _CHANGE_COST = 100
 _DOUBT_COST = 250
 _HARDWARE_COST = 1000
 
+# For a tool that a tested row has no column for, such as gcc where upstream compiles with clang.
+_DROPPED = Option(None, 2 * _CHANGE_COST, is_change=True)
+
 
 def repairs(setup: Setup, keys: tuple[str, ...]) -> list[Setup]:
     """For each key, the fewest and smallest changes, that key among them, after which nothing fails.
@@ -35,7 +38,9 @@ def repairs(setup: Setup, keys: tuple[str, ...]) -> list[Setup]:
 def reliefs(setup: Setup, keys: tuple[str, ...]) -> list[Setup]:
     """For a doubt between these keys: the nearest single changes that end it and bring no other."""
     found: list[Setup] = []
-    for key in (key for key in keys if key not in (*HARDWARE, "os")):
+    # Other targets help only a card that the present ones do not suit.
+    fixed = ("gpu", "os") if "gpu" in keys else (*HARDWARE, "os")
+    for key in (key for key in keys if key not in fixed):
         changes = ({key: option.value} for option in sorted(_replacements(key, setup), key=lambda each: each.cost))
         found += itertools.islice((change for change in changes if not _brings_doubt(setup, change)), 1)
     return found
@@ -43,11 +48,23 @@ def reliefs(setup: Setup, keys: tuple[str, ...]) -> list[Setup]:
 
 def nearest_tested(setup: Setup) -> Setup | None:
     """The changes that make it a set-up that the makers tested. None when no such set-up suits its hardware."""
+    chosen = _nearest_tested(setup)
+    return _changes(chosen) if chosen else None
+
+
+def nearest_tested_release(setup: Setup) -> Version | None:
+    chosen = _nearest_tested(setup)
+    return chosen["tensorflow"].value if chosen else None
+
+
+def _nearest_tested(setup: Setup) -> dict[str, Option] | None:
     os, choices = family(setup), choices_of(setup)
     rows = [row for row in tables.tested() if row.os == os and "cuda" in row.spans]
     for within in sorted((_within(row, setup, choices) for row in rows), key=_least_cost):
-        if chosen := cheapest(within, os, lambda *_: math.inf):
-            return _changes(chosen)
+        dropped = {key: _DROPPED for key, options in within.items() if options == [_DROPPED]}
+        kept = {key: options for key, options in within.items() if key not in dropped}
+        if chosen := cheapest(kept, os, lambda *_: math.inf):
+            return chosen | dropped
     return None
 
 
@@ -80,6 +97,8 @@ def _brings_doubt(setup: Setup, changes: Setup) -> bool:
 
 
 def _advice(key: str, value: Any) -> str:
+    if value is None:
+        return "the release's default compiler in place of gcc" if key == "gcc" else "the release's own build tool"
     return {"os": "Linux (WSL2 counts)", "gpu": f"{label(key, value)} alone"}.get(key, label(key, value))
 
 
@@ -140,7 +159,7 @@ def _within(row: tables.Tested, setup: Setup, choices: Choices) -> Choices:
         span = row.spans.get(key)
         if span is None:
             if key in setup:
-                within[key] = []
+                within[key] = [_DROPPED]
             continue
         scale = tables.releases(key)
         tested = [version for version in scale if span.holds(version)] or span.ends

@@ -1,6 +1,7 @@
-"""Judges a set-up against the tables."""
+"""Judges a set-up against the tables. A `tensorflow` in it is upstream's, never our port."""
 
 import itertools
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,7 +17,7 @@ class Finding:
     keys: tuple[str, ...]
     reason: str
     fix: str
-    alternatives: list[Setup] = field(default_factory=list)  # the changes that `fix` names
+    alternatives: list[Setup] = field(default_factory=list)  # the changes that `fix` names; None takes an option out
 
     def __str__(self) -> str:
         return f"- {self.reason}\n  Fix: {self.fix}"
@@ -36,18 +37,29 @@ def judge(setup: Setup) -> Judgement:
     changes = fixes.nearest_tested(setup)
     if changes == {}:
         return Judgement("tested", [])
-    findings = [_untested(keys, reason, changes) for reason, keys in _off_table(setup, changes).items()]
-    for reason, keys in _conflicts(setup, fails=False).items():
+    doubts = _conflicts(setup, fails=False)
+    findings = [_untested(keys, reason, changes, doubts) for reason, keys in _off_table(setup, changes).items()]
+    for reason, keys in doubts.items():
         if reliefs := fixes.reliefs(setup, keys):
             findings.append(Finding(keys, reason, f"To be safe, use {fixes.describe(reliefs)}.", reliefs))
         else:
-            findings.append(_untested(keys, reason, changes))
+            findings.append(_untested(keys, reason, changes, doubts))
     return Judgement("untested", findings)
 
 
 def failures(setup: Setup) -> dict[str, tuple[str, ...]]:
     """Each reason why the set-up cannot work, with the keys that it concerns."""
-    return _conflicts(setup, fails=True) or ({} if _can_work(setup) else _joint_failure(setup))
+    return _conflicts(setup, fails=True) or ({} if _can_work(setup) else _ptx_failure(setup) or _joint_failure(setup))
+
+
+def _ptx_failure(setup: Setup) -> dict[str, tuple[str, ...]]:
+    """Names the oldest CUDA that could otherwise work, since that asks least of the driver."""
+    without_driver = {key: value for key, value in setup.items() if key != "driver"}
+    for cuda in choices_of(setup)["cuda"]:
+        if _can_work({**without_driver, "cuda": cuda.value}):
+            reason = rules.ptx_failure({**setup, "cuda": cuda.value})
+            return {reason: tuple(key for key in rules.PTX_KEYS if key in setup)} if reason else {}
+    return {}
 
 
 def _can_work(setup: Setup) -> bool:
@@ -99,11 +111,11 @@ def _failure(setup: Setup, keys: tuple[str, ...], reason: str) -> Finding:
     return Finding(keys, reason, fix)
 
 
-def _untested(keys: tuple[str, ...], reason: str, changes: Setup | None) -> Finding:
+def _untested(keys: tuple[str, ...], reason: str, changes: Setup | None, doubts: Collection[str]) -> Finding:
+    start = "" if doubts else "None may be needed. "
     if not changes:
-        return Finding(keys, reason, "None may be needed. The makers tested no set-up that is like this one.")
-    fix = f"None may be needed. The nearest tested set-up has {fixes.describe([changes])}."
-    return Finding(keys, reason, fix, [changes])
+        return Finding(keys, reason, f"{start}The makers tested no set-up that is like this one.")
+    return Finding(keys, reason, f"{start}The nearest tested set-up has {fixes.describe([changes])}.", [changes])
 
 
 def _off_table(setup: Setup, changes: Setup | None) -> dict[str, tuple[str, ...]]:

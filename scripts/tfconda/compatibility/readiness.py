@@ -1,13 +1,15 @@
 """Judges a build on a machine, before it starts."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 
 from tfconda.compatibility import recipes, tables
 from tfconda.compatibility.gpus import Graphics
 from tfconda.compatibility.judgement import Finding, Judgement, failures
 from tfconda.compatibility.machine import Machine
-from tfconda.compatibility.setups import Setup, label, listed
+from tfconda.compatibility.setups import Setup, label
 from tfconda.compatibility.versions import Version
+from tfconda.errors import UserError
 from tfconda.variant import Variant
 
 GIB = 1 << 30
@@ -38,6 +40,28 @@ def judge_build(machine: Machine, variant: Variant | None, for_own_gpus: bool = 
     if stopping := [finding for stops, finding in checked if stops]:
         return Judgement("fails", stopping)
     return Judgement("untested", [finding for _, finding in checked])
+
+
+def hardware_for_wheels(machine: Machine) -> Setup:
+    """The machine's cards and driver; nothing if its system, CPU or driver may not run an official wheel."""
+    graphics = machine.graphics
+    # The wheels need AVX, which a CPU below this level may lack.
+    suits = not any(_check_system(machine)) and machine.cpu_level >= "x86-64-v3" and not graphics.fault
+    return {"gpu": graphics.cards, **_driver(graphics)} if suits and graphics.cards else {}
+
+
+def refusal(variant: Variant) -> Finding | None:
+    """The first reason why no machine can build the variant."""
+    for reason, keys in recipes.obstacles(variant).items():
+        return Finding(keys, reason, _nearest_build(recipes.setup_of(variant), {}))
+    return None
+
+
+def refuse_unbuildable(variants: Sequence[Variant]) -> list[Variant]:
+    """Returns the variants, or raises UserError if `build` would refuse one of them on any machine."""
+    if refused := [f"{variant}\n{finding}" for variant in variants if (finding := refusal(variant))]:
+        raise UserError(f"{len(refused)} of {len(variants)} variants cannot be built. The first is {refused[0]}")
+    return list(variants)
 
 
 def _driver(graphics: Graphics) -> Setup:
@@ -117,9 +141,7 @@ def _unserved(hardware: Setup) -> Finding:
         nearest = next((each for each in drivers if each > hardware["driver"]), drivers[-1])
         return Finding(("gpu", "driver"), reason, f"Install driver {nearest}.")
     names = ",".join(map(str, hardware["gpu"]))
-    return Finding(
-        ("gpu",), reason, f"`tfconda check --tensorflow {recipes.release()} --gpu '{names}'` judges other builds."
-    )
+    return Finding(("gpu",), reason, f"`tfconda check --gpu {shlex.quote(names)}` judges upstream's releases.")
 
 
 def _check_variant(machine: Machine, variant: Variant, for_own_gpus: bool) -> _Checked:
@@ -130,14 +152,9 @@ def _check_variant(machine: Machine, variant: Variant, for_own_gpus: bool) -> _C
     wanted = recipes.setup_of(variant)
     served = _served(machine.graphics) if for_own_gpus else {}
     hardware = served if served.get("gpu") else {}
-    problems = failures({**wanted, **hardware})
-    ours = sorted({Version.of(each.cuda) for each in recipes.matrix()})
-    cuda_reason = f"The recipes are made for CUDA {listed(list(map(str, ours)))}, not {variant.cuda}."
-    if all(cuda[0] != wanted["cuda"][0] for cuda in ours):
-        problems[cuda_reason] = ("cuda",)
-    elif wanted["cuda"] not in ours:
-        yield False, Finding(("cuda",), cuda_reason, _nearest_build(wanted, hardware))
-    for reason, keys in problems.items():
+    for reason, keys in recipes.doubts(variant).items():
+        yield False, Finding(keys, reason, _nearest_build(wanted, hardware))
+    for reason, keys in (recipes.obstacles(variant) or failures({**wanted, **hardware})).items():
         yield True, Finding(keys, reason, _nearest_build(wanted, hardware))
 
 

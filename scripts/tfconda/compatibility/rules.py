@@ -1,4 +1,4 @@
-"""What speaks against two values of a set-up standing together."""
+"""What speaks against values of a set-up standing together."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from tfconda.compatibility import tables
 from tfconda.compatibility.cards import Card
-from tfconda.compatibility.setups import HARDWARE, KEYS, label
+from tfconda.compatibility.setups import HARDWARE, KEYS, Setup, label
 from tfconda.compatibility.systems import System
 from tfconda.compatibility.versions import Capability, Version
+
+PTX_KEYS = ("cuda", "driver", "gpu", "capability")
 
 
 class Conflict(NamedTuple):
@@ -21,6 +23,26 @@ def conflict(first_key: str, first: Any, second_key: str, second: Any, os: str) 
     if KEYS.index(first_key) > KEYS.index(second_key):
         return _conflict(second_key, second, first_key, first, os)
     return _conflict(first_key, first, second_key, second, os)
+
+
+def ptx_failure(setup: Setup) -> str | None:
+    """Why the driver cannot compile the PTX that a card has to run. No other limit has more than two values."""
+    if not all(key in setup for key in PTX_KEYS):
+        return None
+    cuda, driver, cards, targets = (setup[key] for key in PTX_KEYS)
+    needed = (tables.row_for(tables.cuda(), cuda) or tables.cuda()[-1]).ptx_driver[0]
+    on_ptx = [card for card in cards if _runs_ptx_alone(card, targets)]
+    if not on_ptx or driver[0] >= needed:
+        return None
+    return (
+        f"A build for {label('capability', targets)} has only PTX for {label('gpu', on_ptx)}, "
+        f"and the PTX of CUDA {cuda} needs driver {needed} or newer, not {driver}."
+    )
+
+
+def _runs_ptx_alone(card: Card, targets: tuple[Capability, ...]) -> bool:
+    has_sass = any(target.runs_on(card.capability) for target in targets)
+    return not has_sass and any(not target.suffix and target < card.capability for target in targets)
 
 
 @cache
@@ -148,7 +170,7 @@ def _gpu_capability(cards: tuple[Card, ...], targets: tuple[Capability, ...], os
     for card in cards:
         if not any(target.runs_on(card.capability) for target in targets):
             start = f"The {card} has capability {card.capability} and cannot run"
-            if any(not target.suffix and target < card.capability for target in targets):
+            if _runs_ptx_alone(card, targets):
                 reason = f"{start} machine code for {label('capability', targets)}; only PTX, compiled slowly at start."
                 yield Conflict(False, reason)
             else:

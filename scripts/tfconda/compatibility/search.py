@@ -16,7 +16,7 @@ class Option(NamedTuple):
 
 Choices = dict[str, list[Option]]
 
-# The keys that bind most others come first.
+# The keys that bind most others come first. The limit on PTX needs the hardware before CUDA, and the driver after.
 _ORDER = ("os", "gpu", "capability", "tensorflow", "cuda", "cudnn", "python", "bazel", "gcc", "driver")
 
 
@@ -29,6 +29,11 @@ def choices_of(setup: Setup) -> Choices:
             meanings = [version for version in tables.releases(key) if version[0] == value[0]]
         choices[key] = [Option(meaning) for meaning in meanings]
     return choices
+
+
+def _compiling_ptx(drivers: list[Option], chosen: dict[str, Option]) -> list[Option]:
+    values = {key: option.value for key, option in chosen.items()}
+    return [driver for driver in drivers if not rules.ptx_failure({**values, "driver": driver.value})]
 
 
 def cheapest(
@@ -63,6 +68,8 @@ def cheapest(
             for other in later:
                 slack = bound - least + floors[other]
                 rest[other] = narrowed([each for each in remaining[other] if each.cost < slack], other, key, option)
+                if (key, other) == ("cuda", "driver"):
+                    rest[other] = _compiling_ptx(rest[other], {**chosen, key: option})
                 least += min((each.cost for each in rest[other]), default=math.inf) - floors[other]
                 if least >= bound:
                     break

@@ -25,6 +25,7 @@ class Cuda:
     targets: list[Capability]
     max_gcc: Version
     drivers: dict[str, Version]
+    ptx_driver: Version
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def cuda() -> list[Cuda]:
             [Capability.of(target) for target in row["targets"].split()],
             Version.of(row["max_gcc"]),
             {os: Version.of(row[os]) for os in ("linux", "windows")},
+            Version.of(row.get("ptx", row["linux"])),
         )
         for row in read("cuda")
     ]
@@ -116,6 +118,7 @@ def releases(key: str, os: str = "linux") -> list[Version]:
         found = [row.max_gcc for row in cuda()]
     elif key == "driver":
         found = [row.drivers[os] for row in cuda()]
+        found += [row.ptx_driver for row in cuda() if row.ptx_driver != row.drivers["linux"]]
         found += [limit.nearest_driver for limit in limits() if limit.nearest_driver]
     else:
         found = [end for row in tested() if key in row.spans for end in row.spans[key].ends]

@@ -1,5 +1,4 @@
-# What our recipes ask of the machine that builds. Their Pythons, CUDAs and cuDNNs stand in conda_build_config.yaml.
-tensorflow: 2.14.1
+# What our recipes ask of the machine that builds.
 glibc: 2.28
 
 # In GiB. Below `least` a build is refused; below `advised` it gets a warning.

@@ -1,4 +1,4 @@
-# Limits that the other tables do not hold. Each row concerns two options.
+# Limits that the other tables do not hold. Each row concerns two options. TensorFlow here is upstream's, unpatched.
 #   when    the range of each; "a-" and "-b" are open. A capability is a build target or a card's own.
 #   os      the only system on which the row holds, if any
 #   fails   the reason, for a known limit
@@ -32,23 +32,38 @@
 - when: {tensorflow: 2.8-2.9, cuda: 11.8-}
   doubt: Spack builds TensorFlow 2.8 and 2.9 with no CUDA past 11.7.
   source: [spack-tensorflow]
-- when: {tensorflow: 2.14, cuda: 13-}
-  doubt: TensorFlow 2.14 compiles with CUDA 13 only when patched, as our recipes do.
-  source: [tfconda]
+- when: {tensorflow: 2.12, cuda: -11.2}
+  fails: TensorFlow 2.12 calls cudaGraphDebugDotPrint, which came in CUDA 11.3.
+  source: [report]
+- when: {tensorflow: 2.12, cuda: 11.3-11.7}
+  doubt: TensorFlow 2.12 is reported not to link with CUDA 11.5 and 11.6, for lack of cudaGraphDebugDotPrint.
+  source: ["#60689"]
+- when: {tensorflow: 2.13-, cuda: -11.7}
+  doubt: From 2.12, upstream builds with CUDA 11.8 or newer, and has used its functions without a guard.
+  source: ["#60689", "#61103"]
+- when: {tensorflow: 2.12-2.13, cuda: 12.8-}
+  doubt: The CUB of CUDA 12.8 breaks even TensorFlow 2.14 to 2.19.
+  source: ["#90562"]
+- when: {tensorflow: 2.14-2.19, cuda: 12.8-}
+  fails: TensorFlow 2.14 to 2.19 specialise cub::ThreadLoadVolatilePointer in a form that is gone from CUDA 12.8.
+  source: ["#90562", "#90494", tfconda]
+- when: {tensorflow: 2.20, cuda: 12.9.1-}
+  fails: TensorFlow 2.20 specialises cub::ThreadStoreVolatilePtr in a form that is gone from CUDA 12.9.1.
+  source: ["#99273", "#99364"]
 
 # TensorFlow against cuDNN
 - when: {tensorflow: 1.8-, cudnn: -5}
   fails: From 1.8, TensorFlow needs cuDNN 6.0 or newer.
   source: [tensorflow-releases]
-- when: {tensorflow: -2.0, cudnn: 8-}
-  fails: TensorFlow up to 2.0 looks for the version in cudnn.h; from 8, cuDNN keeps it in cudnn_version.h.
+- when: {tensorflow: -2.1, cudnn: 8-}
+  fails: TensorFlow up to 2.1 looks for the version in cudnn.h; from 8, cuDNN keeps it in cudnn_version.h.
+  source: [report, "#44574"]
+- when: {tensorflow: 2.2, cudnn: 8-}
+  doubt: TensorFlow 2.1 cannot read the version of cuDNN 8, and the first that is reported to is 2.3.
   source: [report]
-- when: {tensorflow: -2.13, cudnn: 9-}
-  fails: TensorFlow before 2.14 calls functions that cuDNN 9 removed.
+- when: {tensorflow: -2.14, cudnn: 9-}
+  fails: TensorFlow up to 2.14 calls functions that cuDNN 9 removed.
   source: [tfconda, spack-tensorflow]
-- when: {tensorflow: 2.14, cudnn: 9-}
-  doubt: TensorFlow 2.14 compiles with cuDNN 9 only when patched, as our recipes do.
-  source: [tfconda]
 - when: {tensorflow: 2.15-2.17, cudnn: 9-}
   doubt: Spack builds TensorFlow up to 2.17 with no cuDNN past 8.
   source: [spack-tensorflow]
@@ -127,10 +142,12 @@
   source: [spack-tensorflow]
 
 # TensorFlow against capability
-- when: {tensorflow: 1.13-, capability: -3.2}
-  fails: From 1.13, TensorFlow ignores cards below compute capability 3.5.
-  source: [spack-tensorflow, "#27505", "#46653"]
-- when: {tensorflow: -1.12, capability: -2}
+- when: {tensorflow: 1.13-, capability: 3.0-3.2}
+  doubt: >-
+    Below compute capability 3.5, TensorFlow from 1.13 must be built without XLA, and it ignores the card unless
+    compiled with -DTF_EXTRA_CUDA_CAPABILITIES=3.0.
+  source: [tensorflow-configure, tensorflow-gpu-device, "#27505", "#46653"]
+- when: {tensorflow: 0.7-, capability: -2}
   fails: No TensorFlow supports a compute capability below 3.0.
   source: [tensorflow-configure, tensorflow-os-setup]
 

@@ -5,6 +5,7 @@ tensorflow-docs-windows: tensorflow/docs, site/en/install/source_windows.md (f3d
 tensorflow-os-setup: tensorflow/tensorflow, tensorflow/g3doc/get_started/os_setup.md (00aa47f, and a copy for 0.8)
 tensorflow-releases: RELEASE.md of TensorFlow 2.14.1
 tensorflow-configure: configure.py of TensorFlow 2.14.1
+tensorflow-gpu-device: tensorflow/core/common_runtime/gpu/gpu_device.cc of TensorFlow 2.14.1
 tensorflow-wheels: build_info.py, cuda_config.h and METADATA in the official Linux wheels
 nvcc: crt/host_config.h and `ptxas --help` in NVIDIA's nvcc wheels
 cuda-notes: https://docs.nvidia.com/cuda/cuda-toolkit-release-notes/index.html (a copy, at 13.4)
