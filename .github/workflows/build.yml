@@ -19,7 +19,7 @@ jobs:
     runs-on: ${{ vars.TFCONDA_RUNNER || 'ubuntu-24.04' }}
     timeout-minutes: 360
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Choose tfconda's folder
@@ -28,11 +28,15 @@ jobs:
         run: |
           ./tfconda build --smoke --matrix .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.11.yaml
           ./tfconda build --smoke --matrix .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
-      # Anyone can download a public repository's artifacts, which cuDNN's licence forbids. So it travels as a cache.
-      - uses: actions/cache/save@v4
+      # Anyone can read a public repository's artifacts, and by a pull request its caches. cuDNN's licence forbids that,
+      # so bazel alone travels, and each job packages cudnn again.
+      - name: Collect bazel
+        run: ./tfconda publish prerequisites
+      - uses: actions/upload-artifact@v7
         with:
-          path: ${{ env.TFCONDA_HOME }}/channel
-          key: prerequisites-${{ github.run_id }}-${{ github.run_attempt }}
+          name: prerequisites
+          path: prerequisites
+          overwrite: true
 
   tensorflow:
     name: ${{ matrix.title }}
@@ -79,18 +83,16 @@ jobs:
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Choose tfconda's folder
         run: echo "TFCONDA_HOME=$RUNNER_TEMP/tfconda" >> "$GITHUB_ENV"
-      # Should GitHub have evicted this cache, the build makes cudnn and bazel again.
-      - uses: actions/cache/restore@v4
+      - uses: actions/download-artifact@v8
         with:
-          path: ${{ env.TFCONDA_HOME }}/channel
-          key: prerequisites-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: prerequisites-${{ github.run_id }}-
-      - uses: actions/cache/restore@v4
+          name: prerequisites
+          path: ${{ env.TFCONDA_HOME }}/channel/ourchannel
+      - uses: actions/cache/restore@v6
         with:
           path: |
             ${{ env.TFCONDA_HOME }}/cache/bazel
@@ -106,21 +108,21 @@ jobs:
           TFCONDA_REMOTE_CACHE: ${{ secrets.TFCONDA_REMOTE_CACHE }}
         run: timeout 330m xargs -n 1 ./tfconda build --matrix <<< "$CONFIGS"
       - if: always()
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: |
             ${{ env.TFCONDA_HOME }}/cache/bazel
             ${{ env.TFCONDA_HOME }}/cache/objects
           key: compiled-${{ matrix.name }}-${{ github.run_id }}-${{ github.run_attempt }}
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: logs-${{ matrix.name }}
           path: ${{ env.TFCONDA_HOME }}/logs
           overwrite: true
       - name: Collect the packages
         run: ./tfconda publish packages
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: packages-${{ matrix.name }}
           path: packages
@@ -130,12 +132,12 @@ jobs:
     needs: tensorflow
     runs-on: ${{ vars.TFCONDA_RUNNER || 'ubuntu-24.04' }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Choose tfconda's folder
         run: echo "TFCONDA_HOME=$RUNNER_TEMP/tfconda" >> "$GITHUB_ENV"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: packages-*
           path: parts
@@ -147,7 +149,7 @@ jobs:
             --from parts/packages-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120 \
             --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52 \
             --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ourchannel
           path: ourchannel

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -9,7 +10,7 @@ from delivery.toolbox import run, tfconda
 from tfconda import suite
 from tfconda.channel.listing import entries
 from tfconda.matrix import load_matrix
-from tfconda.workflow import actions
+from tfconda.workflow import actions, configs
 from workbench import Workbench
 
 SMALL_MATRIX = "python: [3.11, 3.10]\ncuda_capabilities: [9.0]\n"
@@ -46,16 +47,38 @@ def test_each_variant_is_built_once_beside_its_other_pythons():
 
 
 def test_another_matrix_makes_the_files_stale_until_they_are_written(checkout):
-    (checkout / "lab.yaml").write_text(SMALL_MATRIX)
-    command = ["ci", "-m", "lab.yaml", "--runner", "big gpu", "--time-limit", "90"]
+    matrix, by_hand = (checkout / f".ci_support/linux_64_{name}.yaml" for name in ("lab", "by_hand"))
+    # Begun as a copy of a generated file.
+    matrix.write_text(f"{configs.SIGNATURE}\n{SMALL_MATRIX}")
+    by_hand.write_text(SMALL_MATRIX)
+    command = ["ci", "-m", matrix, "--runner", "big gpu", "--time-limit", "90"]
     options = {"cwd": checkout, "PYTHONPATH": checkout / "scripts"}
     assert f"stale {actions.PATH}" in tfconda(*command, "--check", status=1, **options)
     assert jobs_of(checkout) == jobs_of(suite.ROOT)
     assert "for 2 variants" in tfconda(*command, **options)
+    for path in (matrix, by_hand):
+        assert path.read_text().endswith(SMALL_MATRIX)
+        path.unlink()
     assert sorted(load_matrix(path)[0].python for path in checkout.glob(".ci_support/*")) == ["3.10", "3.11"]
     job = jobs_of(checkout)["tensorflow"]
     assert "'big gpu'" in job["runs-on"]
     assert any(step.get("run", "").startswith("timeout 60m ") for step in job["steps"])
+
+
+def test_a_hand_written_workflow_is_not_overwritten(checkout):
+    (checkout / actions.PATH).write_text("name: Ours\n")
+    assert "is your own file" in tfconda("ci", status=2, cwd=checkout, PYTHONPATH=checkout / "scripts")
+    assert (checkout / actions.PATH).read_text() == "name: Ours\n"
+
+
+def test_cudnn_enters_no_cache_and_no_artifact():
+    """A pull request can read both. cuDNN lies in the channel, the mirror and the package cache."""
+    steps = [step for job in jobs_of(suite.ROOT).values() for step in job["steps"]]
+    saved = [step["with"]["path"] for step in steps if re.search("cache/save|upload-artifact", step.get("uses", ""))]
+    paths = set("\n".join(saved).replace("${{ env.TFCONDA_HOME }}", "~").split())
+    published = {folder for step in steps for folder in re.findall(r"tfconda publish (\S+)", step.get("run", ""))}
+    assert paths - published == {"~/cache/bazel", "~/cache/objects", "~/logs"}
+    assert not any("--with-cudnn" in step.get("run", "") for step in steps)
 
 
 @pytest.mark.parametrize("label", ["", "it's", "a\nb", "${{ secrets.KEY }}"])

@@ -23,10 +23,13 @@ def ci(
     if not (suite.ROOT / "tfconda").is_file():
         raise UserError("the workflow runs the ./tfconda of a checkout. Clone tfconda, and run `./tfconda ci` there.")
     runners = actions.Runner(runner, time_limit)
+    present, foreign = _present_files(matrix_file)
+    _refuse_to_overwrite(foreign.keys() & {actions.PATH})
     rendered = configs.render_configs(Home.locate(), suite.RECIPES / "tensorflow-gpu", load_matrix(matrix_file))
     workflow = actions.render_workflow({variant: config.path for variant, config in rendered.items()}, runners)
     wanted = {config.path: config.text for config in rendered.values()} | {actions.PATH: workflow}
-    present = _present_files()
+    _refuse_to_overwrite({path for path, text in foreign.items() if wanted.get(path, text) != text})
+    wanted = {path: text for path, text in wanted.items() if path not in foreign}
     stale = sorted(path for path in wanted.keys() | present.keys() if wanted.get(path) != present.get(path))
     for path in stale:
         if check:
@@ -43,6 +46,19 @@ def ci(
     print(f"The CI files are up to date, for {len(rendered)} variant{'s' * (len(rendered) > 1)}.")
 
 
-def _present_files() -> dict[Path, str]:
-    paths = [*(suite.ROOT / configs.FOLDER).glob(configs.PATTERN), *suite.ROOT.glob(str(actions.PATH))]
-    return {path.relative_to(suite.ROOT): path.read_text(errors="replace") for path in paths}
+def _present_files(matrix_file: Path | None) -> tuple[dict[Path, str], dict[Path, str]]:
+    """The text of the files that `ci` wrote, and of those that are the user's, as its input always is."""
+    ours: dict[Path, str] = {}
+    foreign: dict[Path, str] = {}
+    for path in [*(suite.ROOT / configs.FOLDER).glob(configs.PATTERN), *suite.ROOT.glob(str(actions.PATH))]:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        is_input = matrix_file is not None and path.resolve() == matrix_file.resolve()
+        (ours if text.startswith(configs.SIGNATURE) and not is_input else foreign)[path.relative_to(suite.ROOT)] = text
+    return ours, foreign
+
+
+def _refuse_to_overwrite(paths: set[Path]) -> None:
+    if paths:
+        raise UserError(
+            f"{min(paths)} is your own file, and `tfconda ci` needs its name. Rename it. Nothing was written."
+        )

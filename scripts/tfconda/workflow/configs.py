@@ -18,7 +18,8 @@ from tfconda.variant import KEYS, Variant
 
 FOLDER = Path(".ci_support")
 PATTERN = "linux_64_*.yaml"
-_HEADER = "# Written by `tfconda ci` with conda-smithy. Edit the matrix instead.\n"
+SIGNATURE = "# Written by `tfconda ci`"
+_HEADER = f"{SIGNATURE} with conda-smithy. Edit the matrix instead.\n"
 _LINUX_ALONE = "provider: {osx_64: None, win_64: None}\n"
 _RERENDER = ("smithy", "rerender", "--no-check-uptodate", "--exclusive-config-file", "matrix.yaml")
 
