@@ -4,6 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
+from tfconda.errors import UserError
 from tfconda.files import write_atomically
 from tfconda.home import CHANNEL_NAME, Home
 
@@ -66,6 +67,9 @@ def create_empty_channel(folder: Path) -> None:
 
 
 def write_activation(home: Home, conda: Path) -> None:
+    script = home.activation_script
+    if script.exists() and not script.read_bytes().startswith(b"export TFCONDA_HOME="):
+        raise UserError(f"tfconda writes its activation script to {script}, where another file is. Move that away.")
     # An empty environment to be in, so that `conda install` does not land among the tools.
     environment = home.environments / DEFAULT_ENVIRONMENT
     (environment / "conda-meta").mkdir(parents=True, exist_ok=True)

@@ -30,7 +30,7 @@ def remove_tree(folder: Path) -> None:
     elif folder.exists():
         for parent, names, _ in os.walk(folder):
             for path in (Path(parent, name) for name in names):
-                if not path.is_symlink():
+                if not path.is_symlink() and not os.access(path, os.R_OK | os.W_OK | os.X_OK):
                     path.chmod(0o700)
         shutil.rmtree(folder)
 

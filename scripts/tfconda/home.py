@@ -1,5 +1,6 @@
 """The folders under TFCONDA_HOME, where all state lives."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass
@@ -9,8 +10,8 @@ from tfconda.errors import UserError
 
 CHANNEL_NAME = "ourchannel"
 _MARKER = ".tfconda"
-# What a folder may hold before tfconda first marks it. Not "work": that is emptied unasked.
-_OWN_NAMES = {"activate", "cache", "channel", "envs", "locks", "logs", "lost+found", "mirror", "tools"}
+# What a folder may hold before tfconda first marks it. Not "work" or "activate": those are replaced unasked.
+_OWN_NAMES = {"cache", "channel", "envs", "locks", "logs", "lost+found", "mirror", "tools"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,9 @@ class Home:
     @property
     def work(self) -> Path:
         """Build folders: nothing here is needed once a build has ended."""
-        return self.root / "work"
+        work = self.root / "work"
+        # A link leads to a scratch disk, where the user may have a folder named bazel too.
+        return work / f"tfconda-{hashlib.sha256(bytes(self.root)).hexdigest()[:8]}" if work.is_symlink() else work
 
     @property
     def tools(self) -> Path:

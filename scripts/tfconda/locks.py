@@ -13,7 +13,7 @@ from tfconda.home import Home
 def locked(home: Home, name: str, *, wait: bool = True) -> Iterator[None]:
     """Holds the named lock. A forked child holds it too, until it ends."""
     home.locks.mkdir(parents=True, exist_ok=True)
-    with (home.locks / name).open("w") as file:
+    with (home.locks / name).open("a") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -5,7 +5,6 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING
 from tfconda import conda_settings
 from tfconda.compatibility.machine import cpu_level
 from tfconda.errors import UserError
-from tfconda.files import replaced_folder
+from tfconda.files import remove_tree, replaced_folder
 from tfconda.home import Home
 from tfconda.locks import locked
 from tfconda.sources import local_channel
@@ -46,7 +45,8 @@ def environment(home: Home, name: str, specs: Sequence[str]) -> Path:
     with locked(home, "tools"):
         if not finished.exists() or finished.read_text() != wanted:
             print(f"Installing {name} in {prefix}", file=sys.stderr)
-            shutil.rmtree(prefix, ignore_errors=True)
+            _refuse_if_damaged(_mirrored(home, specs))
+            _clear(prefix)
             asyncio.run(_create(home, prefix, specs))
             finished.write_text(wanted)
     return prefix
@@ -75,6 +75,20 @@ def variables(home: Home, program: Path) -> dict[str, str]:
         "PYTHONNOUSERSITE": "1",
         "PYTHONUNBUFFERED": "1",
     }
+
+
+def _clear(prefix: Path) -> None:
+    """Removes an outdated or half-made environment of ours."""
+    begun = prefix.with_name(f".{prefix.name}.begun")
+    if prefix.exists() and not begun.exists() and not (prefix / "finished").exists():
+        raise UserError(
+            f"tfconda installs a tool in {prefix}, and has no record of making what is there. "
+            "Move it away, or set TFCONDA_HOME to a folder of its own."
+        )
+    prefix.parent.mkdir(exist_ok=True)
+    begun.touch()
+    (prefix / "finished").unlink(missing_ok=True)
+    remove_tree(prefix)
 
 
 def _configured(home: Home, prefix: Path) -> Path:
@@ -108,7 +122,6 @@ async def _create(home: Home, prefix: Path, specs: Sequence[str]) -> None:
     import rattler
 
     mirrored = _mirrored(home, specs)
-    _refuse_if_damaged(mirrored)
     with _explained(specs):
         records = await _solve(home, mirrored.as_uri() if mirrored.exists() else "conda-forge", specs)
         packages = home.cache / "rattler/packages"

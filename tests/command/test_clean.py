@@ -4,10 +4,27 @@ import sys
 
 import pytest
 
-from tfconda import suite
+from tfconda import suite, tools
+from tfconda.conda_settings import write_activation
+from tfconda.errors import UserError
 from tfconda.home import Home
 
-FOLDERS = {"work", "cache", "mirror", "logs", "tools", "envs", "channel"}
+OURS = {
+    "work": "bazel/croot/file",
+    "cache": "bazel/cas/file",
+    "mirror": "tensorflow-2.14.1.tar.gz",
+    "logs": "20260101-120000-bazel.log",
+    "tools": "conda/file",
+    "envs": "tensorflow/file",
+    "channel": "ourchannel/file",
+}
+THEIRS = ["thesis.tex", "data/set", "bazel/_bazel_ada/install", "conda/notices/a", "objects/chair.obj", "tools/a"]
+
+
+def write(path, size=1):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(os.urandom(size))
+    return path
 
 
 def clean(root, *arguments):
@@ -27,13 +44,34 @@ def clean(root, *arguments):
 )
 def test_clean_frees_what_it_says_and_spares_the_rest(tmp_path, arguments, emptied, last_line):
     Home(tmp_path).claim()
-    for name in FOLDERS:
-        (tmp_path / name / "inner").mkdir(parents=True)
-        (tmp_path / name / "inner/file").write_bytes(os.urandom(2_000_000))
-    (tmp_path / "work/inner/link").symlink_to(tmp_path / "channel")
-    (tmp_path / "work/inner").chmod(0o555)
+    for name, file in OURS.items():
+        write(tmp_path / name / file, 2_000_000)
+    (tmp_path / "work/bazel/croot/link").symlink_to(tmp_path / "channel")
+    (tmp_path / "work/bazel/croot").chmod(0o555)
     assert clean(tmp_path, *arguments).stdout.splitlines()[-1] == last_line
-    assert {name for name in FOLDERS if not (tmp_path / name / "inner/file").exists()} == emptied
+    assert {name for name, file in OURS.items() if not (tmp_path / name / file).exists()} == emptied
+
+
+@pytest.mark.parametrize("name", ["work", "cache", "mirror", "logs"])
+def test_behind_a_link_only_what_tfconda_made_is_removed(tmp_path, name):
+    home = Home(tmp_path / "home")
+    home.claim()
+    theirs = [write(tmp_path / "scratch" / file) for file in THEIRS]
+    (home.root / name).symlink_to(tmp_path / "scratch")
+    ours = write(getattr(home, name) / OURS[name])
+    assert clean(home.root, "--all").returncode == 0
+    assert [path for path in (*theirs, ours) if path.exists()] == theirs
+
+
+def test_a_folder_that_only_looks_like_a_home_loses_nothing(tmp_path):
+    theirs = [write(tmp_path / name / file) for name in ("cache", "logs", "mirror", "tools") for file in THEIRS]
+    assert f"so kept: {tmp_path / 'cache/bazel'} and 5 more" in clean(tmp_path, "--all").stdout
+    with pytest.raises(UserError, match="no record of making"):
+        tools.conda(Home(tmp_path))
+    script = write(tmp_path / "activate")
+    with pytest.raises(UserError, match="where another file is"):
+        write_activation(Home(tmp_path), tmp_path / "tools/conda/bin/conda")
+    assert all(path.stat().st_size == 1 for path in (*theirs, script))
 
 
 @pytest.mark.parametrize("folder", ["work", "thesis"])

@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -6,6 +7,7 @@ import typer
 from tfconda import space
 from tfconda.files import remove_tree
 from tfconda.home import Home
+from tfconda.leftovers import leftovers
 from tfconda.locks import locked
 from tfconda.tables import table
 
@@ -24,19 +26,38 @@ def clean(
     doomed = [home.work, *(folder for folder, chosen in optional.items() if chosen or everything)]
     fates = dict.fromkeys([home.work, *optional, home.tools, home.environments, home.channel.parent], "keep")
     fates |= {folder: f"keep (--{folder.name} removes it)" for folder in optional} | dict.fromkeys(doomed, "remove")
-    rows = [(str(folder), space.describe(space.used(folder)), fate) for folder, fate in fates.items()]
+    made = leftovers(home)
+    rows = [(str(folder), space.describe(_size(made.get(folder, [folder]))), fate) for folder, fate in fates.items()]
     print(table(("Folder", "Size", "Action"), rows))
-    freed = space.describe(space.freed_by_removing(doomed))
-    if dry_run:
-        print(f"Would free {freed}.")
-        return
-    with ExitStack() as locks:
-        for name in ("build", "mirror", "tools"):
-            locks.enter_context(locked(home, name, wait=False))
-        # The folders themselves stay: one may be a link to another disk.
-        for path in [path for folder in doomed for path in folder.glob("*")]:
-            if path.is_dir():
-                remove_tree(path)
-            else:
-                path.unlink()
-    print(f"Freed {freed}.")
+    paths = [path for folder in doomed for path in made[folder]]
+    freed = space.describe(space.freed_by_removing(paths) + sum(map(_freed_by_file, paths)))
+    if not dry_run:
+        with ExitStack() as locks:
+            for name in ("build", "mirror", "tools"):
+                locks.enter_context(locked(home, name, wait=False))
+            for folder in doomed:
+                _remove(folder, made[folder])
+    for folder in doomed:
+        ours = {path.relative_to(folder).parts[0] for path in made[folder]}
+        if others := sorted({path.name for path in folder.glob("*")} - ours):
+            more = f" and {len(others) - 1} more" if others[1:] else ""
+            print(f"Not tfconda's, so kept: {folder / others[0]}{more}")
+    print(f"Would free {freed}." if dry_run else f"Freed {freed}.")
+
+
+def _size(paths: list[Path]) -> int:
+    return sum(path.stat().st_size if path.is_file() else space.used(path) for path in paths)
+
+
+def _freed_by_file(path: Path) -> int:
+    return path.stat().st_size if path.is_file() and path.stat().st_nlink == 1 else 0
+
+
+def _remove(folder: Path, paths: list[Path]) -> None:
+    for path in paths:
+        if path.is_dir():
+            remove_tree(path)
+        else:
+            path.unlink(missing_ok=True)
+        if path.parent != folder and not any(path.parent.iterdir()):
+            path.parent.rmdir()

@@ -39,8 +39,11 @@ class Source:
 def sources_of(recipes: Path, variants: Iterable[Variant]) -> list[Source]:
     """What the recipes at or under a folder need for any of the variants."""
     variants = list(variants)
-    listed = [source for path in sorted(recipes.glob("**/sources.yaml")) for source in _read(path)]
-    return [source for source in listed if any(map(source.serves, variants))]
+    return [source for source in all_sources(recipes) if any(map(source.serves, variants))]
+
+
+def all_sources(recipes: Path) -> list[Source]:
+    return [source for path in sorted(recipes.glob("**/sources.yaml")) for source in _read(path)]
 
 
 def _read(path: Path) -> list[Source]:
