@@ -1,9 +1,12 @@
 """The settings and the activation script of tfconda's own conda. The user's files are never written."""
 
 import json
+import os
 import shlex
 from pathlib import Path
 
+from tfconda.condarc import Condarc
+from tfconda.credentials import redacted
 from tfconda.errors import UserError
 from tfconda.files import write_atomically
 from tfconda.home import CHANNEL_NAME, Home
@@ -57,6 +60,17 @@ def write(home: Home, prefix: Path) -> None:
     quoted = {name: json.dumps(str(value)) for name, value in values.items()}
     write_atomically(prefix / ".condarc", _CONDARC.format(channel=CHANNEL_NAME, **quoted))
     create_empty_channel(home.channel)
+    _hide_recorded_credentials(home.conda_packages)
+
+
+def _hide_recorded_credentials(packages: Path) -> None:
+    """conda writes a channel's URL all over its package cache, with any password that its settings put in it."""
+    urls = packages / "urls.txt"
+    recorded = urls.read_text(errors="replace") if urls.exists() else ""
+    if Condarc.load().has_channel_credentials or redacted(recorded) != recorded:
+        packages.mkdir(parents=True, exist_ok=True)
+        if packages.stat().st_uid == os.getuid():
+            packages.chmod(0o700)
 
 
 def create_empty_channel(folder: Path) -> None:

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tfconda.credentials import redacted
+
 _FIXES = {
     errno.ENOSPC: "Free space with `tfconda clean`, or set TFCONDA_HOME to a folder on a larger disk.",
     errno.EDQUOT: "Free space with `tfconda clean`, or set TFCONDA_HOME to a folder outside the quota.",
@@ -24,7 +26,7 @@ def reported() -> Iterator[None]:
         yield
     except (UserError, OSError) as error:
         fix = _FIXES.get(getattr(error, "errno", 0))
-        print(f"error: {error}" + (f". {fix}" if fix else ""), file=sys.stderr)
+        print(f"error: {redacted(str(error))}" + (f". {fix}" if fix else ""), file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tfconda.building.progress import Progress
 from tfconda.building.remote_cache import RemoteCache
+from tfconda.credentials import redacted
 from tfconda.home import Home
 
 _FULL_DISK = re.compile("No space left on device|Disk quota exceeded")
@@ -52,4 +53,4 @@ class Log:
         return process.wait() == 0
 
     def _redacted(self, line: str) -> str:
-        return self._remote_cache.redact(line) if self._remote_cache else line
+        return redacted(self._remote_cache.redact(line) if self._remote_cache else line)
