@@ -73,6 +73,9 @@ def _install(folder: Path, requirements: tuple[Path, ...]) -> None:
     pip: list[str | Path] = [folder / "bin" / "python", "-I", "-m", "pip", "install", "--quiet", "--no-user"]
     if (wheels := _wheels(*requirements)).exists():
         pip += ["--no-index", f"--find-links={wheels}"]
+    else:
+        # A mirror that was filled for another list of requirements may still meet this one.
+        pip += [f"--find-links={other}" for other in wheels.parent.glob(f"python{sysconfig.get_python_version()}-*")]
     if subprocess.call([*pip, *(f"--requirement={file}" for file in requirements)], stdout=sys.stderr):
         raise UserError(
             "pip could not install tfconda's libraries; see above. The first run needs the network, or a mirror "

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 
 from tfconda import conda_settings
 from tfconda.compatibility.machine import cpu_level
+from tfconda.condarc import Condarc
+from tfconda.credentials import Address
 from tfconda.errors import UserError
 from tfconda.files import remove_tree, replaced_folder
 from tfconda.home import Home
@@ -65,7 +67,7 @@ def mirror_environment(home: Home, prefix: Path) -> None:
 
 def variables(home: Home, program: Path) -> dict[str, str]:
     """The process environment for one of the tools, free of any other conda or Python that is active."""
-    foreign = re.compile(r"_?CONDA(RC|_(PREFIX.*|SHLVL|DEFAULT_ENV|EXE|PYTHON_EXE|ROOT|BLD_PATH))|PYTHON(PATH|HOME)")
+    foreign = re.compile(r"_?CONDA_(PREFIX.*|SHLVL|DEFAULT_ENV|EXE|PYTHON_EXE|ROOT|BLD_PATH)|PYTHON(PATH|HOME)")
     inherited = {name: value for name, value in os.environ.items() if not foreign.fullmatch(name)}
     return {
         **conda_settings.cpu_variables(cpu_level()),
@@ -101,20 +103,38 @@ def _mirrored(home: Home, specs: Sequence[str]) -> Path:
 
 
 @contextmanager
-def _explained(specs: Sequence[str]) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # rattler's errors share no base class
-        raise UserError(
-            f"could not get {', '.join(specs)} from conda-forge: {error}\n"
-            "This step needs the network and about 2 GB of disk. Run the command again when it has both."
-        ) from None
-
-
-async def _solve(home: Home, channel: str, specs: Sequence[str]) -> list["rattler.RepoDataRecord"]:
+def _conda_forge(home: Home, specs: Sequence[str]) -> Iterator[tuple[str, "rattler.Client"]]:
+    """Yields conda-forge's address and a client, both as the user's conda settings have them."""
     import rattler
 
-    gateway = rattler.Gateway(cache_dir=home.cache / "rattler/repodata")
+    condarc = Condarc.load()
+    address = condarc.channel("conda-forge")
+    # Within an offline build the name means the gathered packages, and the tools are not among those.
+    if not address or address.url.startswith(home.mirror.as_uri()):
+        address = Address("conda-forge")
+    before = dict(os.environ)
+    with address.handed_over() as credentials:
+        # rattler takes proxies, certificates and credentials from the process environment.
+        os.environ.update(condarc.variables | credentials)
+        try:
+            config = rattler.Config.from_toml("" if condarc.verifies_certificates else "tls-no-verify = true")
+            yield address.url, rattler.Client.from_config(config)
+        except Exception as error:  # rattler's errors share no base class
+            raise UserError(
+                f"could not get {', '.join(specs)} from {address.url}: {error}\n"
+                "This step needs the network and about 2 GB of disk. Run the command again when it has both."
+            ) from None
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
+async def _solve(
+    home: Home, channel: str, client: "rattler.Client", specs: Sequence[str]
+) -> list["rattler.RepoDataRecord"]:
+    import rattler
+
+    gateway = rattler.Gateway(cache_dir=home.cache / "rattler/repodata", client=client)
     return await rattler.solve([channel], specs, gateway=gateway, virtual_packages=rattler.VirtualPackage.detect())
 
 
@@ -122,10 +142,10 @@ async def _create(home: Home, prefix: Path, specs: Sequence[str]) -> None:
     import rattler
 
     mirrored = _mirrored(home, specs)
-    with _explained(specs):
-        records = await _solve(home, mirrored.as_uri() if mirrored.exists() else "conda-forge", specs)
+    with _conda_forge(home, specs) as (channel, client):
+        records = await _solve(home, mirrored.as_uri() if mirrored.exists() else channel, client, specs)
         packages = home.cache / "rattler/packages"
-        await rattler.install(records, prefix, cache_dir=packages, show_progress=sys.stderr.isatty())
+        await rattler.install(records, prefix, cache_dir=packages, show_progress=sys.stderr.isatty(), client=client)
 
 
 def _refuse_if_damaged(channel: Path) -> None:
@@ -133,14 +153,13 @@ def _refuse_if_damaged(channel: Path) -> None:
         raise UserError(f"{archive} is damaged. Copy the mirror again, or remove {channel} to use the network.")
 
 
-async def _download(home: Home, channel: Path, specs: Sequence[str]) -> None:
-    import rattler
+async def _download(home: Home, folder: Path, specs: Sequence[str]) -> None:
     from rattler.package_streaming import download_to_path
 
-    with _explained(specs):
-        client, solved = rattler.Client(), await _solve(home, "conda-forge", specs)
+    with _conda_forge(home, specs) as (channel, client):
+        solved = await _solve(home, channel, client, specs)
         for subdir in ("linux-64", "noarch"):
             records = [record for record in solved if record.subdir == subdir]
-            local_channel.write_index(channel / subdir, {r.file_name: json.loads(r.to_json()) for r in records})
+            local_channel.write_index(folder / subdir, {r.file_name: json.loads(r.to_json()) for r in records})
             for record in records:
-                await download_to_path(client, record.url, channel / subdir / record.file_name)
+                await download_to_path(client, record.url, folder / subdir / record.file_name)

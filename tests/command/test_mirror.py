@@ -3,7 +3,7 @@ import re
 import threading
 from dataclasses import replace
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
@@ -11,7 +11,7 @@ from tfconda import suite
 from tfconda.errors import UserError
 from tfconda.home import Home
 from tfconda.matrix import load_matrix
-from tfconda.sources import clients, mirror
+from tfconda.sources import clients, mirror, web
 from tfconda.sources.catalog import Origin, Source, sources_of
 
 CONTENT = b"the source archive"
@@ -55,6 +55,31 @@ def test_failure_names_every_origin_and_leaves_nothing(home, origin):
     assert contents(home) == {}
 
 
+@pytest.mark.parametrize("faults", [["busy", "cut", "drop"], ["cut"] * 4])
+def test_a_download_is_tried_again_and_a_cut_is_called_a_cut(home, monkeypatch, faults):
+    monkeypatch.setattr(web, "_PAUSES_SECONDS", (0, 0, 0))
+    coming = iter(faults)
+
+    class Flaky(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if (fault := next(coming, None)) != "drop":
+                self.send_response(503 if fault == "busy" else 200)
+                self.send_header("Content-Length", str(len(CONTENT)))
+                self.end_headers()
+                self.wfile.write(CONTENT[:5] if fault == "cut" else CONTENT)
+
+    with HTTPServer(("127.0.0.1", 0), Flaky) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        origin = Origin("url", f"http://127.0.0.1:{server.server_port}/a", "a", hashlib.sha256(CONTENT).hexdigest())
+        if len(faults) < 4:
+            mirror.fill(home, [Source("a", "1", (origin,))], print)
+            assert contents(home) == {"a": CONTENT}
+        else:
+            with pytest.raises(UserError, match="cut off, 13 bytes before its end"):
+                mirror.fill(home, [Source("a", "1", (origin,))], print)
+        server.shutdown()
+
+
 def test_a_truncated_file_is_set_aside_and_fetched_again(home, origin):
     home.mirror.mkdir(parents=True)
     (home.mirror / "good.tar").write_bytes(CONTENT[:5])
@@ -72,7 +97,8 @@ def test_a_file_from_any_origin_saves_the_download(home, origin):
 @pytest.mark.skipif(not clients.DEBIAN_KEYRING.exists(), reason="needs Debian's apt")
 def test_debian_source_with_the_real_apt(home):
     debian = listed("rules_java").origins[0]
-    mirror.fill(home, [Source("rules_java", "4", (replace(debian, suites=debian.suites[:1]),))], print)
+    superseded = replace(debian, locator="bazel-rules-java=4.0.0-0", suites=debian.suites[:1])
+    mirror.fill(home, [Source("rules_java", "4", (superseded,))], print)
     assert hashlib.sha256(contents(home)[debian.file]).hexdigest() == debian.sha256
 
 

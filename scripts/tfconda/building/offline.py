@@ -66,7 +66,11 @@ def drop_damaged(home: Home, say: Callable[[str], None]) -> None:
 
 
 def _alias(home: Home) -> dict[str, str]:
-    return {"CONDA_CHANNEL_ALIAS": _channel(home).parent.as_uri()}
+    """The user's settings may place conda-forge by name. conda reads XDG_CONFIG_HOME's before those."""
+    parent, settings = _channel(home).parent.as_uri(), home.tools / "offline-settings"
+    text = f"custom_channels: {{conda-forge: {json.dumps(parent)}}}  #!final\ncustom_multichannels: {{}}  #!final\n"
+    write_atomically(settings / "conda/condarc", text)
+    return {"CONDA_CHANNEL_ALIAS": parent, "XDG_CONFIG_HOME": str(settings)}
 
 
 def _markers(home: Home) -> Path:

@@ -15,7 +15,7 @@ KINDS = ("debian", "pip", "url")
 @dataclass(frozen=True)
 class Origin:
     kind: str
-    locator: str  # NAME=VERSION, NAME==VERSION or the URL
+    locator: str  # Debian's NAME, pip's NAME==VERSION, or the URL
     file: str
     sha256: str
     suites: tuple[str, ...] = ()

@@ -1,22 +1,21 @@
 """Downloads one origin's file into a scratch folder, with the registry's own client."""
 
-import http.client
 import os
+import re
 import shutil
 import subprocess
-import urllib.error
-import urllib.request
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from packaging.utils import parse_wheel_filename
 
 from tfconda import tools
+from tfconda.condarc import Condarc
 from tfconda.home import Home
+from tfconda.sources import web
 from tfconda.sources.catalog import Origin
 
 DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
-_TIMEOUT_SECONDS = 60
 
 
 class UnavailableError(Exception):
@@ -32,12 +31,9 @@ def download(home: Home, origin: Origin, folder: Path) -> Path:
 
 def _from_url(_home: Home, origin: Origin, folder: Path) -> None:
     try:
-        with (
-            urllib.request.urlopen(origin.locator, timeout=_TIMEOUT_SECONDS) as response,
-            (folder / origin.file).open("wb") as file,
-        ):
-            shutil.copyfileobj(response, file)
-    except (urllib.error.URLError, http.client.HTTPException, ConnectionError, TimeoutError) as error:
+        with (folder / origin.file).open("wb") as file:
+            web.download(origin.locator, file)
+    except web.DownloadError as error:
         raise UnavailableError(str(error)) from None
 
 
@@ -60,11 +56,21 @@ def _from_debian(home: Home, origin: Origin, folder: Path) -> None:
         try:
             if not (state / "updated").exists():
                 _update_apt(state, suite)
-            _apt(state, ["source", "--download-only", "--tar-only", origin.locator], folder)
+            package = _debian_package(state, origin)
+            _apt("apt-get", state, ["source", "--only-source", "--download-only", "--tar-only", package], folder)
             return
         except UnavailableError as error:
             failures.append(f"{suite}: {error}")
     raise UnavailableError("; ".join(failures))
+
+
+def _debian_package(state: Path, origin: Origin) -> str:
+    """NAME=VERSION of whichever revision has the recorded file. Debian drops a revision once it is superseded."""
+    name = origin.locator.partition("=")[0]
+    for stanza in _apt("apt-cache", state, ["showsrc", "--only-source", name], state).split("\n\n"):
+        if origin.sha256 in stanza and (version := re.search(r"^Version: (\S+)", stanza, re.MULTILINE)):
+            return f"{name}={version[1]}"
+    raise UnavailableError(f"no revision of {name} has a file with the recorded sha256")
 
 
 def _update_apt(state: Path, suite: str) -> None:
@@ -76,7 +82,7 @@ def _update_apt(state: Path, suite: str) -> None:
     (state / "apt.conf").write_text(
         "".join(f"#clear APT::Update::{hook};\n" for hook in ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success"))
     )
-    _apt(state, ["update", "--error-on=any"], state)
+    _apt("apt-get", state, ["update", "--error-on=any"], state)
     (state / "updated").touch()
 
 
@@ -91,7 +97,7 @@ def _debian_mirror() -> str:
     raise UnavailableError("apt's configuration names no Debian archive")
 
 
-def _apt(state: Path, arguments: Sequence[str], folder: Path) -> None:
+def _apt(program: str, state: Path, arguments: Sequence[str], folder: Path) -> str:
     settings = {
         "Dir::Etc::SourceList": state / "sources.list",
         "Dir::Etc::SourceParts": state / "empty",
@@ -99,12 +105,14 @@ def _apt(state: Path, arguments: Sequence[str], folder: Path) -> None:
         "Dir::State::Status": os.devnull,
         "Dir::Cache": state / "cache",
         "Acquire::Languages": "none",
+        "Acquire::Retries": 3,
     }
     options = [f"--option={name}={value}" for name, value in settings.items()]
-    _run(["apt-get", "--quiet", f"--config-file={state / 'apt.conf'}", *options, *arguments], folder, os.environ)
+    return _run([program, "--quiet", f"--config-file={state / 'apt.conf'}", *options, *arguments], folder, os.environ)
 
 
 def _run(command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> str:
+    variables = {**variables, **Condarc.load().variables}
     result = subprocess.run(
         command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
     )
