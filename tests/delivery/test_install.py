@@ -11,7 +11,9 @@ import pytest
 from delivery import toolbox
 from delivery.toolbox import path_with_gpus, run, tfconda, write_package
 from tfconda.channel.adding import index
-from tfconda.conda_settings import write_activation
+from tfconda.conda_settings import create_empty_channel, write_activation
+from tfconda.matrix import load_matrix
+from tfconda.sources.local_channel import write_index
 from workbench import NO_NETWORK_NO_ROOT
 
 HOPPER = "py311_cuda131_sm90_h1_1"
@@ -20,6 +22,7 @@ MAXWELL = "py311_cuda129_sm52_h1_1"
 NEW_CARDS = "py311_cuda131_sm75_80_86_89_90_100_120_h1_9"
 OLD_CARDS = "py311_cuda129_sm50_60_61_70_75_80_86_90_h1_8"
 
+SLOW = pytest.mark.slow
 H100 = "NVIDIA H100, 9.0, 580.65.06"
 GTX_980 = "NVIDIA GeForce GTX 980, 5.2, 580.65.06"
 RTX_5090 = "NVIDIA GeForce RTX 5090, 12.0, 580.65.06"
@@ -47,7 +50,8 @@ def server(channel, tmp_path_factory):
         "daemon off; master_process off; user root root; pid pid; events {}"
         f"http {{ access_log off; {scratch} server {{"
         f"listen 127.0.0.1:{port}; root {channel.parent};"
-        f"location /private/ {{ alias {channel.parent}/; auth_basic lab; auth_basic_user_file passwords; }} }} }}"
+        f"location /private/ {{ alias {channel.parent}/; auth_basic lab; auth_basic_user_file passwords; }}"
+        f"location /t/s3cr-token/hidden/ {{ alias {channel}/; }} }} }}"
     )
     nginx = subprocess.Popen([toolbox.program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "errors"])
     while not (folder / "pid").exists():
@@ -80,12 +84,55 @@ def test_the_build_suits_every_card_and_the_driver(channel, tmp_path, gpus, opti
     assert f"Would install tensorflow-gpu=2.14.1={build} in" in output
 
 
-def test_an_environment_keeps_its_python(channel, tmp_path):
-    (tmp_path / "conda-meta").mkdir()
-    for name in ("history", "python-3.10.14-h1_0_cpython.json", "python-dateutil-2.9.0-0.json"):
-        (tmp_path / "conda-meta" / name).touch()
-    output = tfconda("install", "--dry-run", "-c", channel, "-p", tmp_path, PATH=path_with_gpus(tmp_path, H100))
-    assert HOPPER_PYTHON_310 in output
+@pytest.fixture(autouse=True)
+def no_conda_forge(tmp_path_factory, monkeypatch):
+    toolbox.conda()
+    for name, value in toolbox.without_conda_forge(tmp_path_factory.mktemp("alias")).items():
+        monkeypatch.setenv(name, value)
+
+
+def offer(folder, *builds):
+    """A channel that is an index alone, which is all that choosing needs. Like old records, these have no sha256."""
+    create_empty_channel(folder)
+    common = {"name": "tensorflow-gpu", "version": "2.14.1"}
+    records = {
+        f"tensorflow-gpu-2.14.1-{build}.conda": common | {"build": build, "depends": specs} for build, *specs in builds
+    }
+    write_index(folder / "linux-64", records | {"foreign-1~rc-0.tar.bz2": {"name": "foreign"}})
+    return ["--dry-run", "--capability", "9.0", "-c", folder, "-p", folder / "new"]
+
+
+def test_a_new_environment_gets_the_reference_python_and_else_the_newest(tmp_path):
+    reference = f"py{load_matrix()[0].python.replace('.', '')}_cuda131_sm90_h1_1"
+    others = [["py38_cuda131_sm90_h1_1"], ["py399_cuda131_sm90_h1_1"]]
+    assert reference in tfconda("install", *offer(tmp_path, [reference], *others))
+    assert "py399" in tfconda("install", *offer(tmp_path, *others))
+
+
+@pytest.mark.parametrize(
+    ("depends", "options", "status", "said"),
+    [
+        (["keras 2.14.0.1|>=3.10"], [], 0, "new, with Keras 3\n"),
+        (["keras 2.14.0.1|>=3.10"], ["--keras", "2"], 0, "new, with Keras 2\n"),
+        (["keras 2.14.*|>=3.10"], ["--keras", "2"], 0, "new, with Keras 2\n"),
+        (["keras 2.14.*"], ["--keras", "4"], 2, "--keras"),
+        (["keras >=2.14.0,<2.15"], [], 0, "new, with Keras 2\n"),
+        (["keras >=2.14.0,<2.15"], ["--keras", "3"], 2, "works with Keras 2 alone"),
+        (["keras-preprocessing"], [], 0, "new\n"),
+        ([], ["--keras", "3"], 2, "does not depend on Keras"),
+    ],
+)
+def test_keras_is_chosen_within_what_the_build_allows(tmp_path, depends, options, status, said):
+    assert said in tfconda("install", *offer(tmp_path, [HOPPER, *depends]), *options, status=status)
+
+
+def test_a_channel_may_be_given_by_name(tmp_path):
+    offer(tmp_path / "home/channel/ourchannel", [HOPPER])
+    offer(tmp_path / "lab", [OLD_CARDS])
+    (tmp_path / ".condarc").write_text(f"custom_channels: {{lab: '{tmp_path.as_uri()}'}}")
+    for name, build in (("ourchannel", HOPPER), ("lab", OLD_CARDS)):
+        variables = {"HOME": str(tmp_path), "TFCONDA_HOME": str(tmp_path / "home")}
+        assert build in tfconda("install", "--dry-run", "--capability", "9.0", "-c", name, **variables)
 
 
 def test_with_no_suitable_build_it_says_which_to_build(channel, tmp_path):
@@ -94,7 +141,7 @@ def test_with_no_suitable_build_it_says_which_to_build(channel, tmp_path):
     assert f"{HOPPER_PYTHON_310}: it has no machine code for the NVIDIA GeForce RTX 5090" in output
     assert "tfconda build --python 3.10 --cuda 13.1 --capability 12.0" in output
     before_any_build = tfconda("install", PATH=path, TFCONDA_HOME=str(tmp_path / "home"), status=2)
-    assert "tfconda build --python 3.11 --cuda 13.1 --capability 12.0" in before_any_build
+    assert f"tfconda build --python {load_matrix()[0].python} --cuda 13.1 --capability 12.0" in before_any_build
 
 
 def test_a_cpu_below_the_builds_level_is_an_obstacle(tmp_path):
@@ -144,7 +191,12 @@ def test_offline_it_takes_dependencies_from_the_mirror(mirror, tmp_path):
 
     archive = write_package(mirror, level, "x86_64_v2", depends=["__archspec 1 x86_64_v2"])
     index(toolbox.home(), mirror)
-    run(command)
+    elsewhere = (tmp_path / "elsewhere").as_uri()
+    settings = (
+        f"custom_channels: {{conda-forge: '{elsewhere}'}}\ncustom_multichannels: {{conda-forge: ['{elsewhere}']}}"
+    )
+    (tmp_path / ".condarc").write_text(settings)
+    run(command, HOME=str(tmp_path))
     assert installed(tmp_path / "new") == HOPPER
 
     archive.write_bytes(bytes(archive.stat().st_size))
@@ -157,7 +209,7 @@ def test_offline_it_takes_dependencies_from_the_mirror(mirror, tmp_path):
         (["-n", "a", "-p", "b"], "Give one of them"),
         (["-n", "../a"], "cannot name an environment"),
         (["-p", "."], "is no conda environment"),
-        (["-c", "nowhere"], "no readable conda channel"),
+        (["-c", "./nowhere"], "no readable conda channel"),
         (["--capability", "fast"], "not a compute capability"),
     ],
 )
@@ -165,6 +217,17 @@ def test_bad_options_lose_nothing(tmp_path, options, message):
     (tmp_path / "thesis.tex").touch()
     assert message in tfconda("install", *options, cwd=tmp_path, status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def test_a_build_that_pins_keras_2_takes_conda_forges(tmp_path):
+    ours, variables = tmp_path / "ours", toolbox.without_conda_forge(tmp_path)
+    write_package(ours, "tensorflow-gpu", HOPPER, depends=["keras >=2.14.0,<2.15"])
+    for version in ("2.14.0", "3.12.0"):
+        write_package(tmp_path / "conda-forge", "keras", version, version=version, subdir="noarch")
+    for folder in (ours, tmp_path / "conda-forge"):
+        index(toolbox.home(), folder)
+    tfconda("install", "-c", ours, "-p", tmp_path / "new", "--capability", "9.0", **variables)
+    assert (tmp_path / "new/share/keras").read_text() == "2.14.0"
 
 
 def test_it_installs_over_http_and_swaps_the_build_for_another_card(server, channel, tmp_path):
@@ -190,9 +253,46 @@ def test_a_rebuilt_package_replaces_the_installed_one_of_the_same_name(server, c
         assert (prefix / "lib/libtensorflow").read_bytes() == installed(prefix).encode() == content
 
 
-def test_a_wrong_password_is_not_shown(server):
-    output = tfconda("install", "-c", f"http://ada:wr0ng@{server}/private/ourchannel", status=2)
-    assert "Unauthorized" in output
+@pytest.mark.parametrize(
+    ("url", "netrc"),
+    [
+        ("HTTP://ada:s3cr@t@{}/private/ourchannel", ""),
+        ("http://{}/t/s3cr-token/hidden", ""),
+        pytest.param("http://{}/private/ourchannel", "machine 127.0.0.1 login ada password s3cr@t", marks=SLOW),
+    ],
+)
+def test_credentials_reach_no_file_and_no_output(server, tmp_path, url, netrc):
+    (tmp_path / "netrc").write_text(netrc)
+    (written := tmp_path / "written").mkdir()
+    cache = toolbox.home().conda_packages
+    for path in cache.glob(f"tensorflow-gpu-2.14.1-{MAXWELL}*"):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    command = ["install", "-c", url.format(server), "-p", written / "new", "--capability", "5.2"]
+    assert "s3cr" not in tfconda(*command, NETRC=str(tmp_path / "netrc"), TMPDIR=str(written))
+    assert installed(written / "new") == MAXWELL
+    # conda copies its command line into the history, so this covers ps too.
+    files = [
+        *written.rglob("*"),
+        *cache.glob("urls*"),
+        *cache.glob("cache/*.info.json"),
+        *cache.glob("tensorflow*/*/*"),
+    ]
+    assert [path for path in files if path.is_file() and b"s3cr" in path.read_bytes()] == []
+
+
+@pytest.mark.parametrize(
+    ("url", "message"),
+    [
+        ("http://ada:wr0ng@{}/private/ourchannel", "Unauthorized"),
+        ("HTTP://ada:wr0ng/wr0ng #?@{}/private/ourchannel", "Unauthorized"),
+        ("http://{}/t/wr0ng/hidden", "Not Found"),
+        ("http://{}/ourchannel?token=wr0ng", "no ?query"),
+        ("ada:wr0ng@{}/private/ourchannel", "no URL"),
+    ],
+)
+def test_a_wrong_password_is_not_shown(server, url, message):
+    output = tfconda("install", "-c", url.format(server), status=2)
+    assert message in output
     assert "wr0ng" not in output
 
 

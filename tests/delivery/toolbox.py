@@ -10,6 +10,7 @@ import tarfile
 from functools import cache
 
 from tfconda import suite, tools
+from tfconda.conda_settings import create_empty_channel
 from tfconda.home import Home
 from tfconda.matrix import load_matrix
 
@@ -47,9 +48,15 @@ def variables(**changes):
     return inherited | {"TFCONDA_HOME": str(home().root), "PYTHONPATH": str(suite.ROOT / "scripts")} | changes
 
 
-def run(command, status=0, cwd=None, **changes):
+def run(command, status=0, cwd=None, stdin=subprocess.DEVNULL, **changes):
     result = subprocess.run(
-        command, env=variables(**changes), cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command,
+        env=variables(**changes),
+        cwd=cwd,
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
     )
     assert result.returncode == status, result.stdout
     assert "Traceback" not in result.stdout
@@ -70,8 +77,9 @@ def path_with_gpus(folder, *rows):
     return f"{smi.parent}:{os.environ['PATH']}"
 
 
-def write_package(channel, name, build, files=None, depends=(), number=0, constrains=()):
-    version = "2.14.1"
+def write_package(
+    channel, name, build, files=None, depends=(), number=0, constrains=(), version="2.14.1", subdir="linux-64"
+):
     files = files or {f"share/{name}": build.encode()}
     index = {"name": name, "version": version, "build": build, "build_number": number, "depends": list(depends)}
     paths = [
@@ -79,11 +87,17 @@ def write_package(channel, name, build, files=None, depends=(), number=0, constr
         for path, data in files.items()
     ]
     info = {
-        "info/index.json": json.dumps(index | {"constrains": list(constrains), "subdir": "linux-64"}).encode(),
+        "info/index.json": json.dumps(index | {"constrains": list(constrains), "subdir": subdir}).encode(),
         "info/paths.json": json.dumps({"paths": paths, "paths_version": 1}).encode(),
         "info/files": "\n".join(files).encode(),
     }
-    return write_archive(channel / "linux-64" / f"{name}-{version}-{build}.tar.bz2", info | files)
+    return write_archive(channel / subdir / f"{name}-{version}-{build}.tar.bz2", info | files)
+
+
+def without_conda_forge(folder):
+    """Variables by which conda-forge is folder/conda-forge, empty at first. Loading the real one takes seconds."""
+    create_empty_channel(folder / "conda-forge")
+    return {"CONDA_CHANNEL_ALIAS": folder.as_uri()}
 
 
 def write_archive(path, members):

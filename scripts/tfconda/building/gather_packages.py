@@ -55,7 +55,9 @@ class Gatherer:
             run = [f"{spec} {host[spec].version}" if spec in host else spec for spec in run]
             self._add_stand_in(output, run + exported, _specs(output.meta, "run_constrained", output, siblings))
         for output in outputs:
-            self._solve([output.name(), *_loosened(output.get_value("test/requires", []), siblings)])
+            # With its version, since two outputs may share a name, as Keras 2 and 3 do.
+            tested = f"{output.name()} =={output.version()}"
+            self._solve([tested, *_loosened(output.get_value("test/requires", []), siblings)])
 
     def _build_environments(self, meta: Any, output: Any, siblings: set[str]) -> tuple[list[str], dict[str, Any]]:
         """Solves both, and returns the run exports that they impose and the host's packages."""

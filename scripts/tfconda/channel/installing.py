@@ -1,101 +1,153 @@
-"""Installs a build into a conda environment."""
+"""Plans and carries out the install of a build into a conda environment."""
 
 import json
-import re
+import shutil
+import signal
 import subprocess
+import sys
 import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 from tfconda import conda_settings, tools
 from tfconda.building import offline
+from tfconda.channel import environment
+from tfconda.channel.changes import Change, Package, changes_in
 from tfconda.channel.choosing import Build
-from tfconda.channel.listing import Entry, without_credentials
+from tfconda.channel.listing import Entry
 from tfconda.compatibility.machine import Machine
+from tfconda.credentials import Address
 from tfconda.errors import UserError
-from tfconda.files import write_atomically
 from tfconda.home import Home
 from tfconda.variant import parse_cpu_level
 
-_HISTORY = "conda-meta/history"
+# Other packages ask for these names. Ours are empty, and share a build string with the tensorflow-gpu that they bring.
+_ALIASES = ("tensorflow", "tensorflow-base")
 
 
-def target_prefix(home: Home, name: str | None, prefix: Path | None) -> Path:
-    if name is not None and prefix:
-        raise UserError("--name and --prefix both say where to install. Give one of them.")
-    if name is not None and (not re.fullmatch(r"\w[\w.+-]*", name) or name in ("base", "root")):
-        raise UserError(f"{name!r} cannot name an environment. Choose another name, or give a path with --prefix.")
-    target = (
-        prefix.expanduser().resolve() if prefix else home.environments / (name or conda_settings.DEFAULT_ENVIRONMENT)
-    )
-    # `conda create --yes` would delete what is there.
-    if target.exists() and not _is_environment(target) and (target.is_file() or any(target.iterdir())):
-        raise UserError(f"{target} exists and is no conda environment. Give a new or empty folder.")
-    return target
+@dataclass(frozen=True)
+class Installer:
+    home: Home
+    build: Build
+    keras: int | None
+    channel: Address
+    listed: Sequence[Entry]
+    prefix: Path
+    machine: Machine
+    from_mirror: bool = False
 
-
-def python_of(prefix: Path) -> str | None:
-    versions = (re.match(r"python-(\d+\.\d+)\.", path.name) for path in prefix.glob("conda-meta/python-*.json"))
-    return next((version[1] for version in versions if version), None)
-
-
-def install_build(
-    home: Home,
-    build: Build,
-    channel_url: str,
-    listed: list[Entry],
-    prefix: Path,
-    machine: Machine,
-    from_mirror: bool = False,
-) -> None:
-    conda = tools.conda(home)
-    conda_settings.write_activation(home, conda)
-    variables = tools.variables(home, conda)
-    if from_mirror:
-        # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
-        level = parse_cpu_level(str(build.cpu_level))
-        variables |= offline.variables_for_install(home) | conda_settings.cpu_variables(level)
-    if not machine.graphics.driver:
-        # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
-        variables = {"CONDA_OVERRIDE_CUDA": str(build.cuda)} | variables
-    channels = ["--override-channels", f"--channel={channel_url}", "--channel=conda-forge"]
-
-    def run(action: str, where: Path, *arguments: str) -> None:
-        try:
-            status = subprocess.call([conda, action, "--yes", f"--prefix={where}", *arguments], env=variables)
-        finally:
-            _drop_password_from_history(where, channel_url)
+    def plan(self) -> list[Change]:
+        """Asks conda what would change in an existing environment."""
+        # On a copy of its records, which can do without our pin on the old build.
+        with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as output:
+            copy = Path(scratch, "environment")
+            shutil.copytree(self.prefix / "conda-meta", copy / "conda-meta", copy_function=shutil.copyfile)
+            (copy / "conda-meta/pinned").write_bytes(environment.users_pins(self.prefix))
+            for name in (".condarc", "condarc", "condarc.d"):
+                (copy / name).symlink_to(self.prefix / name)
+            status = self._conda("install", copy, "--dry-run", "--json", *self._channels, *self._specs, output=output)
+            output.seek(0)
+            try:
+                answer = json.load(output)
+            except ValueError:
+                raise self._failure() from None
         if status:
-            raise UserError(
-                f"conda could not install {build.spec} in {prefix}; its reason is above. "
-                "If other packages there conflict with it, install into a new environment with --name."
-            )
+            raise self._failure(str(answer.get("message") or answer.get("error")).strip())
+        changes = changes_in(answer.get("actions", {}))
+        return [*(Change(e.name, *[Package(e.version, e.build)] * 2) for e in self._rebuilt()), *changes]
 
-    run("install" if _is_environment(prefix) else "create", prefix, *channels, build.spec)
-    if rebuilt := _rebuilt_since_installed(prefix, listed):
-        # --force-reinstall would link the old copies again. Downloading first lets a failure remove nothing.
-        with tempfile.TemporaryDirectory() as scratch:
-            run("create", Path(scratch, "unused"), *channels, "--download-only", "--no-deps", *rebuilt)
-        run("remove", prefix, "--force-remove", *rebuilt)
-        run("install", prefix, *channels, *rebuilt)
+    def install(self, *, planned: bool) -> None:
+        conda_settings.write_activation(self.home, self._program)
+        # The index that the plan saw, so that conda does what was shown.
+        channels = [*self._channels, *["--use-index-cache"] * planned]
+        with environment.pinned_afterwards(self.prefix, self.build.spec):
+            action = "install" if environment.is_environment(self.prefix) else "create"
+            self._run(action, self.prefix, *channels, *self._specs)
+            if rebuilt := [_spec(entry) for entry in self._rebuilt()]:
+                # --force-reinstall would link the old copies again. Downloading first lets a failure remove nothing.
+                with tempfile.TemporaryDirectory() as scratch:
+                    self._run("create", Path(scratch, "unused"), *channels, "--download-only", "--no-deps", *rebuilt)
+                self._run("remove", self.prefix, "--force-remove", *rebuilt)
+                self._run("install", self.prefix, *channels, "--no-deps", *rebuilt)
+
+    @property
+    def _specs(self) -> list[str]:
+        present, entry = environment.conda_versions(self.prefix), self.build.entry
+        aliases = {
+            alias.name: _spec(alias)
+            for alias in self.listed
+            if alias.name in _ALIASES and alias.name in present
+            if (alias.version, alias.build) == (entry.version, entry.build)
+        }
+        specs = [self.build.spec, *aliases.values(), *([f"keras {self.keras}.*"] if self.keras else [])]
+        # conda keeps an environment's Python unless it is named.
+        if environment.python_of(self.prefix) not in (None, str(self.build.python)):
+            specs.append(f"python {self.build.python}.*")
+        return specs
+
+    @property
+    def _channels(self) -> list[str]:
+        return ["--override-channels", f"--channel={self.channel.url}", "--channel=conda-forge"]
+
+    @cached_property
+    def _program(self) -> Path:
+        return tools.conda(self.home)
+
+    @cached_property
+    def _variables(self) -> dict[str, str]:
+        variables = tools.variables(self.home, self._program)
+        if self.from_mirror:
+            # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
+            level = parse_cpu_level(str(self.build.cpu_level))
+            variables |= offline.variables_for_install(self.home) | conda_settings.cpu_variables(level)
+        if not self.machine.graphics.driver:
+            # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
+            variables = {"CONDA_OVERRIDE_CUDA": str(self.build.cuda)} | variables
+        return variables
+
+    def _rebuilt(self) -> list[Entry]:
+        """A package that is built again keeps its name, so conda takes the old one for it."""
+        installed = {record.get("fn"): record.get("sha256") for record in environment.conda_records(self.prefix)}
+        return [each for each in self.listed if each.sha256 and installed.get(each.file) not in (None, each.sha256)]
+
+    def _run(self, action: str, where: Path, *arguments: str) -> None:
+        if self._conda(action, where, *arguments):
+            raise self._failure()
+
+    def _conda(self, action: str, where: Path, *arguments: str, output: IO[bytes] | None = None) -> int:
+        command = [str(self._program), action, "--yes", f"--prefix={where}", *arguments]
+        with self.channel.handed_over() as credentials:
+            return _wait_for(subprocess.Popen(command, env=self._variables | credentials, stdout=output))
+
+    def _failure(self, reason: str = "") -> UserError:
+        return UserError(
+            f"conda could not install {self.build.spec} in {self.prefix}"
+            + (f":\n{reason}\n" if reason else "; its reason is above. ")
+            + "If other packages there conflict with it, install into a new environment with --name."
+        )
 
 
-def _rebuilt_since_installed(prefix: Path, listed: list[Entry]) -> list[str]:
-    """A package that is built again keeps its name, so conda takes the old one for it."""
-    records = [json.loads(path.read_bytes()) for path in prefix.glob("conda-meta/*.json")]
-    installed = {record.get("fn"): record.get("sha256") for record in records}
-    return [
-        f"{entry.name}={entry.version}={entry.build}"
-        for entry in listed
-        if entry.file in installed and installed[entry.file] != entry.sha256
-    ]
+def _spec(entry: Entry) -> str:
+    return f"{entry.name}={entry.version}={entry.build}"
 
 
-def _drop_password_from_history(prefix: Path, channel_url: str) -> None:
-    """conda records its command line in the environment, which others may read."""
-    plain = without_credentials(channel_url)
-    if plain != channel_url and _is_environment(prefix):
-        write_atomically(prefix / _HISTORY, (prefix / _HISTORY).read_text(encoding="utf-8").replace(channel_url, plain))
+def _wait_for(conda: "subprocess.Popen[bytes]") -> int:
+    """Hands a stop on to conda, and waits while it rolls back."""
+    received: list[int] = []
 
+    def stop(number: int, _frame: object) -> None:
+        received.append(number)
+        if number != signal.SIGINT:  # the terminal sends that to conda too
+            conda.terminate()
 
-def _is_environment(prefix: Path) -> bool:
-    return (prefix / _HISTORY).exists()
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in numbers}
+    status = conda.wait()
+    for number, handler in before.items():
+        signal.signal(number, handler)
+    if received:
+        sys.exit(128 + received[0])
+    return status

@@ -1,18 +1,21 @@
 """Reads a channel's index."""
 
+import io
 import json
 import re
-import urllib.error
-import urllib.parse
-import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from tfconda.condarc import Condarc
+from tfconda.credentials import Address
 from tfconda.errors import UserError
+from tfconda.home import CHANNEL_NAME, Home
+from tfconda.sources import web
 
 SUBDIRS = ("linux-64", "noarch")
-_PATIENCE_SECONDS = 30
-_FILE_NAME = re.compile(r"\w[\w.+!-]*\.(conda|tar\.bz2)", re.ASCII)
+SECTIONS = ("packages", "packages.conda")
+_FILE_NAME = re.compile(r"[^/]+\.(conda|tar\.bz2)")
 
 
 @dataclass(frozen=True)
@@ -25,63 +28,67 @@ class Entry:
     build_number: int
     timestamp: int
     depends: tuple[str, ...]
-    sha256: str
+    sha256: str  # empty in an old record
+    md5: str
 
     def path_in(self, channel: Path) -> Path:
         return channel / self.subdir / self.file
 
 
-def channel_url(channel: str | Path) -> str:
-    """The URL of a channel given as a folder or a URL."""
-    if re.match(r"(https?|file)://", str(channel)):
-        return str(channel).rstrip("/")
-    return Path(channel).expanduser().resolve().as_uri()
+def locate_channel(home: Home, text: str) -> Address:
+    """A channel as the user gives it: a URL, a folder, or a name that conda would know."""
+    if re.match(r"(?i)(https?|file)://", text.strip()):
+        address = Address.parse(text)
+        if not address.url.startswith("file:") and re.search(r"[?#\s]|://[^/\[]*:(?!\d+(/|$))", address.url):
+            raise UserError(
+                "a channel's URL has a host, perhaps a port, and a path, but no ?query. "
+                "Write a token as https://HOST/t/TOKEN/NAME, and put a password in ~/.netrc."
+            )
+        return address
+    folder = Path(text).expanduser()
+    if not folder.exists():
+        if re.search(r"^[^/]*[:@]|\?|/t/", text):
+            raise UserError("the channel is no folder, and no URL that begins with https://, http:// or file://.")
+        if text == CHANNEL_NAME:
+            folder = home.channel
+        elif re.fullmatch(r"\w[\w.-]*", text) and (named := Condarc.load().channel(text)):
+            return named
+    return Address(folder.resolve().as_uri())
 
 
-def without_credentials(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", url)
-
-
-def entries(channel: str | Path) -> list[Entry]:
-    url = channel_url(channel)
+def entries(channel: Path | Address) -> list[Entry]:
+    address = Address(channel.resolve().as_uri()) if isinstance(channel, Path) else channel
     try:
-        return [entry for subdir in SUBDIRS for entry in _entries(url, subdir)]
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        cause = error.reason if isinstance(error, urllib.error.URLError) else repr(error)
+        return [entry for subdir in SUBDIRS for entry in _entries(address, subdir)]
+    except (web.DownloadError, ValueError, TypeError, AttributeError) as error:
         raise UserError(
-            f"{without_credentials(str(channel))} is no readable conda channel ({cause}). "
+            f"{channel if isinstance(channel, Path) else address.url} is no readable conda channel ({error}). "
             "Give the folder or URL that holds linux-64/ and noarch/."
         ) from None
 
 
-def _entries(url: str, subdir: str) -> list[Entry]:
-    index = json.loads(_read(f"{url}/{subdir}/repodata.json"))
-    records = index.get("packages", {}) | index.get("packages.conda", {})
+def _entries(channel: Address, subdir: str) -> list[Entry]:
+    content = io.BytesIO()
+    web.download_from(channel, f"{subdir}/repodata.json", content)
+    index = json.loads(content.getvalue())
+    records = {file: record for section in SECTIONS for file, record in (index.get(section) or {}).items()}
     for file in records:
         if not _FILE_NAME.fullmatch(file):
             raise ValueError(f"its index lists {file}, which is no package's file name")
-    return [
-        Entry(
-            subdir=subdir,
-            file=file,
-            name=record["name"],
-            version=record["version"],
-            build=record["build"],
-            build_number=record["build_number"],
-            timestamp=record.get("timestamp", 0),
-            depends=tuple(record.get("depends", ())),
-            sha256=record["sha256"],
-        )
-        for file, record in sorted(records.items())
-    ]
+    return [_entry(subdir, file, record) for file, record in sorted(records.items())]
 
 
-def _read(url: str) -> bytes:
-    parts, plain = urllib.parse.urlsplit(url), without_credentials(url)
-    passwords = urllib.request.HTTPPasswordMgrWithPriorAuth()
-    if parts.username:
-        user, password = urllib.parse.unquote(parts.username), urllib.parse.unquote(parts.password or "")
-        passwords.add_password(None, plain, user, password, is_authenticated=True)
-    opener = urllib.request.build_opener(urllib.request.HTTPBasicAuthHandler(passwords))
-    with opener.open(plain, timeout=_PATIENCE_SECONDS) as response:
-        return bytes(response.read())
+def _entry(subdir: str, file: str, record: dict[str, Any]) -> Entry:
+    """Other people's records may lack any field."""
+    return Entry(
+        subdir=subdir,
+        file=file,
+        name=record.get("name") or "",
+        version=record.get("version") or "",
+        build=record.get("build") or "",
+        build_number=record.get("build_number") or 0,
+        timestamp=record.get("timestamp") or 0,
+        depends=tuple(record.get("depends") or ()),
+        sha256=record.get("sha256") or "",
+        md5=record.get("md5") or "",
+    )

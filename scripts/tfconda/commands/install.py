@@ -1,16 +1,19 @@
 import shlex
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tfconda.channel.choosing import builds_among, choose
-from tfconda.channel.installing import install_build, python_of, target_prefix
-from tfconda.channel.listing import channel_url, entries
+from tfconda.channel import changes, environment
+from tfconda.channel.choosing import KERAS_MAJORS, builds_among, choose, keras_for
+from tfconda.channel.installing import Installer
+from tfconda.channel.listing import entries, locate_channel
 from tfconda.compatibility.gpus import Gpu, Graphics
 from tfconda.compatibility.machine import examine_machine
 from tfconda.compatibility.versions import Capability
+from tfconda.errors import UserError
 from tfconda.home import Home
 from tfconda.variant import parse_capabilities, parse_python
 
@@ -19,30 +22,61 @@ def install(
     name: Annotated[str | None, typer.Option("--name", "-n", help="The environment. Default: tensorflow.")] = None,
     prefix: Annotated[Path | None, typer.Option("--prefix", "-p", help="The environment's folder.")] = None,
     channel: Annotated[
-        str | None, typer.Option("--channel", "-c", help="A channel's folder or URL. Default: ours.")
+        str | None, typer.Option("--channel", "-c", help="A channel's folder, URL or name. Default: ours.")
     ] = None,
-    python: Annotated[str | None, typer.Option(help="Default: the environment's, else the newest built.")] = None,
+    python: Annotated[
+        str | None, typer.Option(help="Default: the environment's, else the reference variant's.")
+    ] = None,
+    keras: Annotated[
+        int | None,
+        typer.Option(
+            min=min(KERAS_MAJORS), max=max(KERAS_MAJORS), metavar="2|3", help="Default: the environment's, else 3."
+        ),
+    ] = None,
     capability: Annotated[
         list[str] | None, typer.Option(help="Choose for these cards, such as 8.6, instead of this machine's.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the choice and install nothing.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what would change, and install nothing.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove and downgrade packages without asking.")] = False,
     offline: Annotated[
         bool, typer.Option("--offline", help="Take dependencies from the mirror that `tfconda sources` filled.")
     ] = False,
 ) -> None:
     """Install the build for this machine's GPUs, or say which to build."""
     home = Home.locate()
-    target = target_prefix(home, name, prefix)
+    target = environment.target_prefix(home, name, prefix)
     machine = examine_machine(home)
     if capability:
         cards = (Gpu("card asked for", Capability.of(each)) for each in parse_capabilities(",".join(capability)))
         machine = replace(machine, graphics=Graphics(tuple(cards)))
-    listed = entries(channel or home.channel) if channel or home.channel.exists() else []
-    build = choose(builds_among(listed), machine, parse_python(python) if python else python_of(target))
+    address = locate_channel(home, channel or home.channel.resolve().as_uri())
+    listed = [] if address.url == home.channel.resolve().as_uri() and not home.channel.exists() else entries(address)
+    kept_keras = environment.keras_of(target)
+    wanted_python = parse_python(python) if python else environment.python_of(target)
+    build = choose(builds_among(listed), machine, wanted_python, keras, kept_keras)
+    keras = keras_for(build, keras or kept_keras)
     if not machine.graphics.gpus:
         print("No NVIDIA GPU was found, so TensorFlow will run on the CPU here. --capability names another's card.")
-    print(f"{'Would install' if dry_run else 'Installing'} {build.spec} in {target}", flush=True)
+    with_keras = f", with Keras {keras}" if keras else ""
+    print(f"{'Would install' if dry_run else 'Installing'} {build.spec} in {target}{with_keras}", flush=True)
+    installer = Installer(home, build, keras, address, listed, target, machine, from_mirror=offline)
+    if has_packages := bool(environment.conda_versions(target)):
+        plan = installer.plan()
+        print(changes.describe(plan), flush=True)
+        changes.refuse_to_overwrite_pips(target, plan)
+        if not dry_run and not yes:
+            _ask_before_losses(plan)
     if not dry_run:
-        install_build(home, build, channel_url(channel or home.channel), listed, target, machine, from_mirror=offline)
+        installer.install(planned=has_packages)
         activation = f"source {shlex.quote(str(home.activation_script))} && conda activate {shlex.quote(str(target))}"
         print(f"To use it: {activation}")
+
+
+def _ask_before_losses(plan: list[changes.Change]) -> None:
+    if not (losses := ", ".join(f"{change.kind} {change.name}" for change in plan if change.loses_something)):
+        return
+    if not sys.stdin.isatty() or not typer.confirm(f"This will {losses}. Go on?"):
+        raise UserError(
+            f"nothing was changed, because this would {losses}. "
+            "Add --yes to accept that, or install into a new environment with --name."
+        )
