@@ -1,5 +1,7 @@
+import bz2
 import fcntl
 import json
+import shutil
 import subprocess
 import sys
 
@@ -10,6 +12,7 @@ from delivery.toolbox import tfconda, write_package
 from tfconda.channel.adding import add_packages, index
 from tfconda.channel.listing import entries
 from tfconda.errors import UserError
+from workbench import NO_NETWORK_NO_ROOT
 
 
 def make_channel(folder, *packages):
@@ -40,6 +43,16 @@ def test_cudnn_is_left_out_unless_asked_for(built, tmp_path):
     assert not list(folder.rglob("cudnn*"))
     assert "1 added, 2 already" in tfconda("publish", folder, "--from", built, "--with-cudnn")
     assert names(folder) == ["bazel", "cudnn", "tensorflow-gpu"]
+
+
+def test_both_kerases_and_the_aliases_are_carried(tmp_path):
+    for version in ("2.14.0.1", "3.12.0"):
+        write_package(tmp_path / "built", "keras", "wheel_0", version=version, subdir="noarch")
+    ours = ["tensorflow", "tensorflow-base", "tensorflow-gpu"]
+    built = make_channel(tmp_path / "built", *((name, "py313_cuda131_sm90_0") for name in ours))
+    tfconda("publish", tmp_path / "out", "--from", built)
+    assert names(tmp_path / "out") == ["keras", "keras", *ours]
+    assert all(entry.path_in(tmp_path / "out").is_file() for entry in entries(tmp_path / "out"))
 
 
 def test_other_bytes_under_a_published_name_stop_everything(built, tmp_path):
@@ -92,10 +105,62 @@ def test_a_killed_run_is_finished_by_the_next(built, tmp_path):
     (folder / "linux-64").mkdir()
     for package in built.glob("linux-64/[bt]*.bz2"):
         (folder / "linux-64" / package.name).write_bytes(package.read_bytes())
-    (folder / "linux-64/repodata.json.zst").write_bytes(b"a stale index, which clients would prefer")
-    assert "0 added" in tfconda("publish", folder, "--from", built)
+    tfconda("publish", folder, "--from", built)
     assert names(folder) == ["bazel", "tensorflow-gpu"]
-    assert not [*folder.glob(".incoming"), *folder.glob("*/*.zst")]
+    assert not (folder / ".incoming").exists()
+
+    # Killed once a package was in place, and before the index had it.
+    staged = make_channel(folder / ".incoming", ("late", "0"))
+    (staged / "ready").touch()
+    shutil.move(next(staged.glob("*/late-*")), folder / "linux-64")
+    assert "0 added" in tfconda("publish", folder, "--from", built)
+    assert names(folder) == ["bazel", "late", "tensorflow-gpu"]
+
+
+def test_a_labs_corrections_yanks_and_pages_stay(built, tmp_path):
+    folder = make_channel(tmp_path / "lab", ("fixed", "0"), ("yanked", "0"))
+    shutil.copy(next(built.glob("*/bazel-*")), folder / "linux-64")
+    path = folder / "linux-64/repodata.json"
+    before = json.loads(path.read_bytes()) | {"removed": ["cudnn-2.14.1-cuda13_0.tar.bz2"], "lab": "note"}
+    del before["packages"]["yanked-2.14.1-0.tar.bz2"], before["packages"]["fixed-2.14.1-0.tar.bz2"]["sha256"]
+    before["packages"]["fixed-2.14.1-0.tar.bz2"]["depends"] = ["numpy <2"]
+    path.write_text(json.dumps(before))
+    pages = [folder / name for name in ("index.html", "linux-64/index.html", "channeldata.json")]
+    for page in (*pages, *(folder / f"linux-64/repodata.json.{suffix}" for suffix in ("zst", "bz2"))):
+        page.write_text("the lab's")
+
+    output = tfconda("publish", folder, "--from", built, "--with-cudnn")
+    assert "1 added, 0 already" in output and output.count("stays out") == 2
+    after = json.loads(path.read_bytes())
+    assert json.loads(bz2.decompress(path.with_suffix(".json.bz2").read_bytes())) == after
+    assert json.loads(toolbox.run([toolbox.conda().with_name("zstd"), "-dc", f"{path}.zst"])) == after
+    assert after["packages"].pop("tensorflow-gpu-2.14.1-py311_cuda131_sm90_0.tar.bz2")["sha256"]
+    assert after == before
+    assert {page.read_text() for page in pages} == {"the lab's"}
+
+
+def test_a_groups_channel_keeps_its_permissions_under_any_umask(built, tmp_path):
+    folder = tmp_path / "group"
+    folder.mkdir()
+    folder.chmod(0o2775)
+    command = ["sh", "-c", 'umask 077 && exec "$@"', "sh", sys.executable, "-m", "tfconda", "publish", folder]
+    toolbox.run([*command, "--from", built])
+    assert {(path.is_dir(), path.stat().st_mode & 0o777) for path in folder.rglob("*")} == {
+        (True, 0o775),
+        (False, 0o664),
+    }
+    (folder / "linux-64/repodata.json").chmod(0o640)
+    (folder / ".lock").chmod(0o444)  # as another member's is to us
+    toolbox.run([*NO_NETWORK_NO_ROOT, *command, "--from", built, "--with-cudnn"])
+    assert [path.stat().st_mode & 0o777 for path in folder.glob("linux-64/[cr]*")] == [0o640, 0o640]
+
+
+@pytest.mark.parametrize("url", ["https://ada:s3cret@lab.example/c", "S3://bucket/c", "ada@lab.example:/srv/c"])
+def test_a_url_is_not_taken_for_a_folder(built, tmp_path, url):
+    for arguments in ([url, "--from", built], ["out", "--from", url]):
+        output = tfconda("publish", *arguments, cwd=tmp_path, status=2)
+        assert "copies between folders" in output and "s3cret" not in output
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_second_publisher_waits_for_the_first(built, tmp_path):

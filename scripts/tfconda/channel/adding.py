@@ -1,44 +1,81 @@
 """Adds packages to a channel so that a reader sees either none of them or all of them, whole."""
 
+import fcntl
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from tfconda import tools
+from tfconda.channel import permissions, repodata
 from tfconda.channel.listing import SUBDIRS, entries
 from tfconda.errors import UserError
 from tfconda.files import remove_tree, sha256
 from tfconda.home import Home
 
 # Other forms of the index. Clients prefer them to repodata.json, so a stale one would hide new packages.
-_OTHER_INDEXES = ("repodata.json.zst", "repodata.json.bz2", "current_repodata.json", "repodata_shards.msgpack.zst")
+_OTHER_INDEXES = ("repodata.json.zst", "repodata.json.bz2", "current_repodata.json", repodata.SHARDS)
 
 
 def add_packages(home: Home, packages: Sequence[Path], channel: Path, *, replace: bool = False) -> list[Path]:
-    """Copies packages, each lying in a folder named for its platform, and indexes the channel. Returns the new ones.
+    """Copies packages, each lying in a folder named for its platform, and lists them. Returns the new ones.
 
     Unless `replace`, a file that the channel has with other bytes stops everything before anything is added.
     """
     channel.mkdir(parents=True, exist_ok=True)
     incoming = channel / ".incoming"
-    with FileLock(channel / ".lock"):
-        new = _new_packages(packages, channel, replace)
+    # tfconda's own channel is indexed from its files. Another's index may hold corrections, so it is only added to.
+    own = channel.resolve() == home.channel.resolve()
+    with _locked(channel):
+        if not own:
+            _admit(home, incoming, channel)
         remove_tree(incoming)
+        new = _new_packages(packages, channel, replace, own)
         try:
             if new:
                 _stage(home, new, incoming)
-            for name in new:
-                (channel / name.parent).mkdir(exist_ok=True)
-                (incoming / name).replace(channel / name)
-        finally:
+        except BaseException:
             remove_tree(incoming)
-        # Also when nothing is new: an earlier run may have been killed before this point.
-        index(home, channel)
+            raise
+        if own:
+            _move_packages(incoming, channel)
+            # Also when nothing is new: an earlier run may have been killed before this point.
+            index(home, channel)
+        else:
+            _admit(home, incoming, channel)
+        remove_tree(incoming)
     return [channel / name for name in new]
+
+
+@contextmanager
+def _locked(channel: Path) -> Iterator[None]:
+    path = channel / ".lock"
+    # Whoever may write to the channel takes the lock, also if another member made it. Only NFS needs it writable.
+    fresh = not path.exists()
+    with path.open("a" if fresh or os.access(path, os.W_OK) else "r") as lock:
+        if fresh:
+            permissions.take_after(path, channel)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _admit(home: Home, incoming: Path, channel: Path) -> None:
+    """Moves in and lists what is staged, also by a run that was killed."""
+    if (incoming / "ready").exists():
+        _move_packages(incoming, channel)
+        # noarch first, since the others depend on it.
+        for subdir in reversed(SUBDIRS):
+            repodata.extend(home, channel / subdir, incoming / subdir)
+        (incoming / "ready").unlink()
+
+
+def _move_packages(incoming: Path, channel: Path) -> None:
+    for subdir in (channel / name for name in SUBDIRS):
+        permissions.make_folder(subdir)
+        for package in [*incoming.glob(f"{subdir.name}/*.conda"), *incoming.glob(f"{subdir.name}/*.tar.bz2")]:
+            package.replace(subdir / package.name)
 
 
 def index(home: Home, channel: Path) -> None:
@@ -60,13 +97,15 @@ def index(home: Home, channel: Path) -> None:
         raise UserError(f"conda-index could not index {channel}: {cause}. Put that right and run the command again.")
 
 
-def _new_packages(packages: Sequence[Path], channel: Path, replace: bool) -> dict[Path, Path]:
+def _new_packages(packages: Sequence[Path], channel: Path, replace: bool, own: bool) -> dict[Path, Path]:
     """The packages that the channel lacks, by their place in it."""
     new: dict[Path, Path] = {}
     for package in packages:
         name = Path(package.parent.name, package.name)
         other = new.get(name, channel / name)
         if other.exists() and sha256(other) == sha256(package):
+            if not own and not (channel / name).with_name("repodata.json").exists():
+                new[name] = package
             continue
         if other.exists() and not replace:
             raise UserError(
@@ -79,13 +118,20 @@ def _new_packages(packages: Sequence[Path], channel: Path, replace: bool) -> dic
 
 def _stage(home: Home, packages: Mapping[Path, Path], folder: Path) -> None:
     """Copies onto the channel's own disk, and lets conda-index read each copy before the channel gets any."""
+    for each in (folder, *(folder / subdir for subdir in SUBDIRS)):
+        permissions.make_folder(each)
     for name, package in packages.items():
-        (folder / name.parent).mkdir(parents=True, exist_ok=True)
         with package.open("rb") as source, (folder / name).open("wb") as copy:
             shutil.copyfileobj(source, copy)
             copy.flush()
             os.fsync(copy.fileno())
+        models = (folder.parent / name.parent / "repodata.json", folder.parent / name.parent, folder.parent)
+        permissions.take_after(folder / name, next(filter(Path.exists, models)))
     index(home, folder)
+    for subdir in SUBDIRS:
+        remove_tree(folder / subdir / ".cache")
+        permissions.take_after(folder / subdir / "repodata.json", folder)
     listed = {Path(entry.subdir, entry.file) for entry in entries(folder)}
     for name in packages.keys() - listed:
         raise UserError(f"{packages[name]} is damaged or is no conda package. Nothing was added. Build it again.")
+    (folder / "ready").touch()

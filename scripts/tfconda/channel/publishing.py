@@ -1,10 +1,12 @@
 """Copies channels into a folder for other people."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tfconda.building.stamps import read_stamp
+from tfconda.channel import repodata
 from tfconda.channel.adding import add_packages
 from tfconda.channel.labels import read_label
 from tfconda.channel.listing import SUBDIRS, Entry, entries
@@ -17,6 +19,7 @@ class Publication(NamedTuple):
     added: list[Path]
     unchanged: int
     withheld: int
+    yanked: list[str]
 
 
 def publish_channels(home: Home, sources: Sequence[Path], folder: Path, *, with_cudnn: bool) -> Publication:
@@ -28,13 +31,23 @@ def publish_channels(home: Home, sources: Sequence[Path], folder: Path, *, with_
     if not chosen:
         raise UserError(f"there is nothing to publish in {', '.join(map(str, sources))}. Run `tfconda build` first.")
     for entry, path in chosen:
-        if not path.is_file() or sha256(path) != entry.sha256:
+        if not path.is_file() or not _is_as_listed(entry, path):
             raise UserError(
                 f"{path} is missing or differs from its channel's index. Nothing was published. "
                 "Build it again with `tfconda build --rebuild`."
             )
-    added = add_packages(home, _without_twins(chosen, folder), folder)
-    return Publication(added, len({entry.file for entry, _ in chosen}) - len(added), len(listed) - len(chosen))
+    removed = {subdir: repodata.removed(folder / subdir) for subdir in SUBDIRS}
+    offered = [(entry, path) for entry, path in chosen if entry.file not in removed[entry.subdir]]
+    added = add_packages(home, _without_twins(offered, folder), folder)
+    files = {entry.file for entry, _ in chosen}
+    yanked = sorted(files - {entry.file for entry in entries(folder)})
+    return Publication(added, len(files) - len(added) - len(yanked), len(listed) - len(chosen), yanked)
+
+
+def _is_as_listed(entry: Entry, path: Path) -> bool:
+    if entry.sha256:
+        return sha256(path) == entry.sha256
+    return not entry.md5 or hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() == entry.md5
 
 
 def _without_twins(packages: Sequence[tuple[Entry, Path]], folder: Path) -> list[Path]:
@@ -58,7 +71,6 @@ def _refuse_if_no_channel(folder: Path) -> None:
     if folder.is_file():
         raise UserError(f"{folder} is a file. Give a folder, new or already published to.")
     names = {path.name for path in folder.glob("[!.]*")} - {"lost+found"}
-    # Indexing writes index.html, which in a web server's root would be somebody's page.
     if names and names.isdisjoint(SUBDIRS):
         raise UserError(
             f"{folder} holds other files ({min(names)}) and is no conda channel. "
