@@ -16,9 +16,9 @@ _SECRETS = tuple(
     for pattern in (
         # A password may hold / and @, and a user name alone is a token.
         r"(://|https?:/(?!/))(?:[^\s/:@]*:\S{0,512}|[^\s/]+)(?=@)",
-        r"((?<![^\s'\"=(]))[\w.%+-]{1,64}:(?![:/])\S{1,512}(?=@[\w.-]+(?::\d+)?/)",
+        r"((?<![^\s'\"=(<\[]))[\w.%+-]{1,64}:(?![:/])\S{1,512}(?=@[\w.-]+(?::\d+)?/|@[\w-]+\.[a-z][\w.-]*:)",
         r"((?:https?:/\S{0,256}?|[\s'\"=][\w-]+\.[\w.:-]+(?:/conda)?)/t/)[^\s/]+",
-        r"([?&][\w-]{0,32}(?:token|key|secret|password|signature|sig|auth)=)[^\s&'\"]+",
+        r"((?:[?&][\w-]{0,32}(?:key|secret|signature|sig|auth)|token|password|api_key)=)[^\s&'\"]+",
     )
 )
 # The last @ ends the credentials, unless it lies in a path that follows a plain host name.

@@ -12,6 +12,8 @@ from tfconda.home import Home
         ("<https://s3cr@lab.example/c>", "<https://***@lab.example/c>"),
         ("https:/ada:s3cr@lab.example/c", "https:/***@lab.example/c"),
         ("-c ada:s3cr@lab.example:8080/c", "-c ***@lab.example:8080/c"),
+        ("[ada:s3cr@lab.example:8080]", "[***@lab.example:8080]"),
+        ("export LAB_TOKEN=s3cr", "export LAB_TOKEN=***"),
         ("https://lab.example/conda/t/s3cr/c", "https://lab.example/conda/t/***/c"),
         ("at lab.example/t/s3cr/c", "at lab.example/t/***/c"),
         ("https://lab.example/c?a=1&access_token=s3cr b", "https://lab.example/c?a=1&access_token=*** b"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO
 
+from tfconda.credentials import redacted
 from tfconda.errors import UserError
 
 BLOCK_BYTES = 1 << 18
@@ -49,15 +50,6 @@ _UNPACKERS = {
     b"(\xb5/\xfd": "zstdcat",
     b"PK\x03\x04": "unzip -p",
 }
-# A URL's password, a channel's token, and a secret in a query.
-_SECRET = re.compile(
-    r"""(?<=://) [^\s/@]+ (?=@) | (?<=://) [^\s/@:]+ : (?!\d+/) \S+ (?=@)
-      | (?<![^\s'"=<(\[]) [\w.%+-]+ : (?!//) [^\s@]+ (?=@[\w-]+\.[a-z][\w.-]*[/:])
-      | (?<=/t/) [\w-]{8,} (?=/)
-      | (?: (?<=token=) | (?<=password=) | (?<=signature=) | (?<=[?&_]key=) ) [^\s&'"]+
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -120,7 +112,7 @@ class Block:
     def line_at(self, start: int, end: int) -> Line:
         """The line that holds text[start:end]; of a very long one, the part around it."""
         rest = self.text[end : end + _SHOWN_BYTES].splitlines() or [b""]
-        text = _SECRET.sub("***", _shown(self.text[self._line_start(start, _SHOWN_BYTES) : end] + rest[0]).strip())
+        text = redacted(_shown(self.text[self._line_start(start, _SHOWN_BYTES) : end] + rest[0]).strip())
         return Line(self.first_number + self._kept[self.text.count(b"\n", 0, start)], text)
 
     def last_line(self) -> Line | None:
