@@ -4,6 +4,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from cache_server import PASSWORD
 from tfconda.building import remote_cache
 from tfconda.building.remote_cache import RemoteCache
 from tfconda.errors import UserError
@@ -29,6 +30,13 @@ def test_a_bad_url_is_refused_without_being_repeated(text):
 def test_a_working_server_and_a_wrong_password(cache_server):
     assert RemoteCache.parse(cache_server.url).fault() is None
     assert "password" in RemoteCache.parse(f"http://ci:wrong@{cache_server.address}").fault()
+
+
+def test_the_password_may_come_from_netrc(cache_server, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text(f"machine 127.0.0.1 login ci password {PASSWORD}\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    cache = RemoteCache.parse(f"http://{cache_server.address}")
+    assert (cache.fault(), cache.redact(PASSWORD)) == (None, "***")
 
 
 def test_a_dead_or_silent_server_is_noticed(monkeypatch):

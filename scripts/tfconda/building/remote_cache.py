@@ -9,6 +9,7 @@ from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import quote, unquote, urlsplit
 
+from tfconda.credentials import Address
 from tfconda.errors import UserError
 
 VARIABLE = "TFCONDA_REMOTE_CACHE"
@@ -23,7 +24,10 @@ class RemoteCache:
 
     @classmethod
     def parse(cls, text: str) -> "RemoteCache":
-        """Percent-encodes what a shell would act on: conda-build writes the URL into a script unescaped."""
+        """Takes a login that the URL lacks from netrc.
+
+        Percent-encodes what a shell would act on: conda-build writes the URL into a script unescaped.
+        """
         scheme, _, rest = _STRAY_PERCENT.sub("%25", text.strip()).partition("://")
         credentials, at, location = rest.rpartition("@")
         cache = cls(f"{scheme.lower()}://{quote(credentials, safe='%:')}{at}{quote(location, safe='%:/[]')}")
@@ -34,6 +38,9 @@ class RemoteCache:
             valid = False
         if not valid:
             raise UserError("the remote cache must be a URL such as http://USER:PASSWORD@HOST:PORT/PATH.")
+        if not at and (login := Address(cache.url).login_or_netrc()):
+            credentials = ":".join(quote(part, safe="") for part in login)
+            return cls(cache.url.replace("://", f"://{credentials}@", 1))
         return cache
 
     def fault(self) -> str | None:
