@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Mapping
 from pathlib import Path
 
 from tfconda.errors import UserError, reported
@@ -32,13 +33,14 @@ def print_development_bin() -> None:
         print(_virtual_environment("development", _REQUIREMENTS, _DEVELOPMENT_REQUIREMENTS) / "bin")
 
 
-def mirror_libraries() -> None:
+def mirror_libraries(variables: Mapping[str, str]) -> None:
     """Copies the command's libraries into the mirror. A tfconda that pip installed has no launcher to use them."""
     if not _REQUIREMENTS.exists() or (wheels := _wheels(_REQUIREMENTS)).exists():
         return
     with replaced_folder(wheels) as draft:
         download = [sys.executable, "-I", "-m", "pip", "download", "--quiet", "--only-binary=:all:"]
-        if subprocess.call([*download, f"--dest={draft}", f"--requirement={_REQUIREMENTS}"], stdout=sys.stderr):
+        download += [f"--dest={draft}", f"--requirement={_REQUIREMENTS}"]
+        if subprocess.call(download, env=variables, stdout=sys.stderr):
             raise UserError("pip could not download tfconda's libraries. This step needs the network; see above.")
 
 

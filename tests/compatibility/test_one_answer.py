@@ -63,6 +63,16 @@ def test_check_build_and_matrix_agree(tfconda, monkeypatch, tmp_path, values, ow
     assert answers == dict.fromkeys(answers, buildable)
 
 
+@pytest.mark.parametrize("command", ["sources --archives-only", "ci --check"])
+def test_sources_and_ci_refuse_before_they_fetch_or_write(tfconda, monkeypatch, tmp_path, command):
+    monkeypatch.setenv("TFCONDA_HOME", str(tmp_path / "home"))
+    (tmp_path / "lab.yaml").write_text("cuda: [13.1]\ncapabilities: [6.1]\n")
+    answer = tfconda(f"{command} -m {tmp_path}/lab.yaml")
+    assert answer.status == 2
+    assert "nvcc 13.1 has no target for capability 6.1" in answer.errors
+    assert not (tmp_path / "home").exists()
+
+
 def test_matrix_marks_what_is_refused_and_says_why(tfconda, monkeypatch, tmp_path):
     monkeypatch.setenv("TFCONDA_HOME", str(tmp_path / "home"))
     (tmp_path / "lab.yaml").write_text("cuda: [13.1]\ncapabilities: [9.0, 6.1]\n")

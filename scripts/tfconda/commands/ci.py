@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from tfconda import suite
+from tfconda.compatibility.readiness import refuse_unbuildable
 from tfconda.errors import UserError
 from tfconda.files import write_atomically
 from tfconda.home import Home
@@ -25,7 +26,8 @@ def ci(
     runners = actions.Runner(runner, time_limit)
     present, foreign = _present_files(matrix_file)
     _refuse_to_overwrite(foreign.keys() & {actions.PATH})
-    rendered = configs.render_configs(Home.locate(), suite.RECIPES / "tensorflow-gpu", load_matrix(matrix_file))
+    variants = refuse_unbuildable(load_matrix(matrix_file))
+    rendered = configs.render_configs(Home.locate(), suite.RECIPES / "tensorflow-gpu", variants)
     workflow = actions.render_workflow({variant: config.path for variant, config in rendered.items()}, runners)
     wanted = {config.path: config.text for config in rendered.values()} | {actions.PATH: workflow}
     _refuse_to_overwrite({path for path, text in foreign.items() if wanted.get(path, text) != text})

@@ -1,3 +1,4 @@
+import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,8 @@ from tfconda.building.progress import Progress
 from tfconda.building.runner import Builder
 from tfconda.building.steps import Step, steps_for
 from tfconda.compatibility.gpus import examine_gpus
+from tfconda.compatibility.readiness import refusal, refuse_unbuildable
+from tfconda.condarc import Condarc
 from tfconda.home import Home
 from tfconda.locks import locked
 from tfconda.sources import mirror
@@ -37,9 +40,12 @@ def sources(
 ) -> None:
     """Download everything that `tfconda build` with the same options needs, so that it runs with no network."""
     home = Home.locate()
-    steps = steps_for(Request(python, cuda, cudnn, capability, whole_matrix, matrix_file).variants(examine_gpus()))
+    variants = Request(python, cuda, cudnn, capability, whole_matrix, matrix_file).variants(examine_gpus())
+    steps = steps_for([each for each in variants if not refusal(each)] or refuse_unbuildable(variants))
     home.claim()
     progress = Progress(Console())
+    for variant in filter(refusal, variants):
+        progress.say(f"Left out, since it cannot be built: {variant}")
     # Gathering unpacks into the package cache that a build uses.
     with nullcontext() if archives_only else locked(home, "build"):
         supervise()
@@ -61,7 +67,7 @@ def _install_tools(home: Home, builder: Builder) -> list[Path]:
 
 def _mirror_tools(home: Home, builder: Builder) -> None:
     with locked(home, "mirror"):
-        launcher.mirror_libraries()
+        launcher.mirror_libraries(os.environ | Condarc.load().variables)
     for prefix in _install_tools(home, builder):
         tools.mirror_environment(home, prefix)
 
