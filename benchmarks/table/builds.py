@@ -17,7 +17,7 @@ from benchmarks.table.figures import Figures
 from benchmarks.table.watch import watch
 
 # Options of `tfconda build`.
-REFERENCE = {"--python": "3.11", "--cuda": "13.1", "--capability": "9.0"}
+REFERENCE = {"--python": "3.13", "--cuda": "13.1", "--capability": "9.0"}
 ONE_MORE = {"python": "3.10", "capability": "12.0"}
 
 

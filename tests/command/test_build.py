@@ -22,14 +22,14 @@ def empty_server(tmp_path):
 
 
 def test_smoke_builds_the_tools_and_publishes_no_tensorflow(bench):
-    assert bench.smoke_stages == ["compile-3.11"]
+    assert bench.smoke_stages == ["compile-3.13"]
     assert "smoke build passed" in bench.smoke_output
     assert bench.names() == TOOLS
 
 
 def test_dry_run_builds_nothing(bench):
     output = bench.run("build", "--dry-run", "--capability", "sm_52")
-    assert "Python 3.11, CUDA 12.9, cuDNN 9.10.2.21, capability 5.2" in output
+    assert "Python 3.13, CUDA 12.9, cuDNN 9.10.2.21, capability 5.2" in output
     actions = [line.rsplit("  ", 1)[1] for line in output.splitlines() if line.startswith(("  cudnn", "  bazel"))]
     assert actions == ["build", "in the channel"]
     assert (bench.names(), bench.reached()) == (TOOLS, [])
@@ -44,33 +44,33 @@ def test_a_changed_list_of_requirements_is_no_longer_taken_as_gathered(bench, re
 
 def test_one_variant_from_build_to_install(bench, empty_server):
     output = bench.run("build", *REFERENCE, "--jobs", "3", "--remote-cache", f"http://ci:hunter$2@{empty_server}")
-    assert bench.reached() == ["compile-3.11", "test", "verify"]
+    assert bench.reached() == ["compile-3.13", "test", "verify"]
     assert "tensorflow-gpu: compile" in output
     assert "Compiling with cuDNN 9.19.0.56, 3 jobs" in bench.logs()
     assert f"cache: http://***@{empty_server}" in bench.logs()
     assert "hunter" not in output + bench.logs()
 
     # The last two lines are the way to install.
-    install = "\n".join(output.strip().splitlines()[-2:]).replace(" python=3.11", " --yes")
+    install = "\n".join(output.strip().splitlines()[-2:]).replace(" python=3.13", " --yes")
     subprocess.run(["bash", "-ec", install], env=bench.variables | bench.small_conda_forge, check=True)
     assert (bench.home.environments / "tensorflow/share/libtensorflow").exists()
     unpacked = list(bench.home.conda_packages.glob("*tensorflow*/**/*"))
     assert unpacked and not [path for path in unpacked if path.is_file() and b"hunter" in path.read_bytes()]
 
     listed = json.loads(bench.run("matrix", "--json"))
-    assert [(each["python"], each["capabilities"]) for each in listed if each["in_channel"]] == [("3.11", ["9.0"])]
+    assert [(each["python"], each["capabilities"]) for each in listed if each["in_channel"]] == [("3.13", ["9.0"])]
 
     assert bench.run("build", *REFERENCE).count("already built") == 3
-    assert bench.reached() == ["compile-3.11", "test", "verify"]
+    assert bench.reached() == ["compile-3.13", "test", "verify"]
     with (bench.checkout / "recipes/tensorflow-gpu/compile.sh").open("a") as script:
         script.write("# changed\n")
     assert bench.run("build", "--dry-run", *REFERENCE).count("in the channel") == 2
 
 
 def test_a_matrix_goes_on_past_failures_and_keeps_the_first_shared_package(bench):
-    (bench.checkout / "lab.yaml").write_text("python: [3.10, 3.9, 3.11]\ncuda: [13.1]\ncapabilities: [sm_90, 52]\n")
+    (bench.checkout / "lab.yaml").write_text("python: [3.10, 3.9, 3.13]\ncuda: [13.1]\ncapabilities: [sm_90, 52]\n")
     (bench.control / "fail-compile-3.9").write_text("nvcc fatal   : Unsupported gpu architecture 'compute_52'\n")
-    process = bench.hold("compile-3.11", "build", "-m", "lab.yaml", **bench.small_conda_forge)
+    process = bench.hold("compile-3.13", "build", "-m", "lab.yaml", **bench.small_conda_forge)
     [shared] = bench.home.channel.glob("*/libtensorflow-*")
     first = shared.read_bytes()
     bench.release()
@@ -81,7 +81,7 @@ def test_a_matrix_goes_on_past_failures_and_keeps_the_first_shared_package(bench
         "libtensorflow-2.14.1-sm90",
         "tensorflow-estimator-2.14.0-any",
         "tensorflow-gpu-2.14.1-py310_sm90",
-        "tensorflow-gpu-2.14.1-py311_sm90",
+        "tensorflow-gpu-2.14.1-py313_sm90",
     ]
     assert shared.read_bytes() == first
     assert (output.count("  built"), output.count("  failed"), output.count("  refused")) == (2, 1, 3)

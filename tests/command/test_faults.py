@@ -24,7 +24,7 @@ def test_too_little_disk_is_refused_before_the_start(bench, tmp_path):
 
 @pytest.mark.slow
 def test_a_disk_that_fills_stops_the_whole_matrix(bench):
-    (bench.checkout / "lab.yaml").write_text("python: [3.11, 3.10]\ncapabilities: [9.0]\n")
+    (bench.checkout / "lab.yaml").write_text("python: [3.13, 3.10]\ncapabilities: [9.0]\n")
     (bench.control / "script").write_text("head -c 100M /dev/zero > object.o\n")
     output = bench.run("build", "-m", "lab.yaml", status=1, wrapper=on_small_disk(bench.home.work, "50m"))
     assert "failed: the disk is full" in output and "not started: the disk is full" in output
@@ -56,7 +56,7 @@ def test_a_damaged_package_in_the_mirror_is_replaced(bench):
 
 @pytest.mark.slow
 def test_a_second_build_waits_and_then_has_nothing_to_do(bench):
-    first = bench.hold("compile-3.11", "build", *REFERENCE)
+    first = bench.hold("compile-3.13", "build", *REFERENCE)
     second = bench.start("build", *REFERENCE)
     assert any(line.startswith("Waiting for another tfconda") for line in second.stdout)
     assert "another tfconda is using" in bench.run("clean", status=2)
@@ -64,7 +64,7 @@ def test_a_second_build_waits_and_then_has_nothing_to_do(bench):
     first.communicate()
     assert second.communicate()[0].count("already built") == 3
     assert (first.returncode, second.returncode) == (0, 0)
-    assert (bench.reached(), bench.names()) == (["compile-3.11", "test", "verify"], EVERYTHING)
+    assert (bench.reached(), bench.names()) == (["compile-3.13", "test", "verify"], EVERYTHING)
 
 
 @pytest.mark.parametrize(("name", "reason"), [("my home", "' ' in it"), ("josé", "'é' in it"), ("t", "token")])

@@ -10,7 +10,7 @@ import pytest
 
 from workbench import EVERYTHING, REFERENCE, TOOLS
 
-STAGES = ["compile-3.11", "test", "verify"]
+STAGES = ["compile-3.13", "test", "verify"]
 WAYS = {
     "ctrl_c": (os.killpg, signal.SIGINT),
     "term": (os.kill, signal.SIGTERM),

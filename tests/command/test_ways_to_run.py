@@ -75,12 +75,12 @@ def test_plain_conda_build_and_install_whatever_the_users_settings(bench, tmp_pa
     (user / ".condarc").write_text(settings)
     commands = [
         bench.run("setup", HOME=str(user)).splitlines()[-1],
-        "conda build recipes/tensorflow-gpu --variants \"{python: ['3.11'], cuda_capabilities: ['9.0']}\"",
+        "conda build recipes/tensorflow-gpu --variants \"{python: ['3.13'], cuda_capabilities: ['9.0']}\"",
         "conda create --yes --name plain -c ourchannel tensorflow-gpu",
     ]
     variables = bench.variables | bench.small_conda_forge | {"HOME": str(user)}
     subprocess.run(["bash", "-ec", "\n".join(commands)], cwd=bench.checkout, env=variables, check=True)
-    assert (bench.names(), bench.packages()[-1]) == (EVERYTHING, "tensorflow-gpu-2.14.1-py311_sm90")
+    assert (bench.names(), bench.packages()[-1]) == (EVERYTHING, "tensorflow-gpu-2.14.1-py313_sm90")
     assert (bench.home.environments / "plain/share/libtensorflow").exists()
     assert (user / ".condarc").read_text() == settings
     assert {path.name for path in user.iterdir()} <= {".condarc", ".cache", ".conda"}
