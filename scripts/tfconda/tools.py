@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,9 +24,20 @@ from tfconda.sources import local_channel
 if TYPE_CHECKING:
     import rattler
 
-CONDA_TOOLS = ("python 3.11.*", "conda-build >=26.3", "conda-index", "conda-smithy >=3.57", "patch", "pip")
+# The upper bounds keep an untried release from breaking a checkout that worked. conda and conda-build number theirs
+# by the year, and remove what they deprecated in March and September.
+CONDA_TOOLS = (
+    "python 3.11.*",
+    "conda >=26.1,<26.9",
+    "conda-build >=26.3,<26.9",
+    "conda-index <0.14",
+    "conda-smithy >=3.57,<4",
+    "patch <3",
+    "pip <27",
+    "zstd <2",
+)
 # boa holds conda-build at an old release, so it gets an environment of its own.
-BOA_TOOLS = ("python 3.11.*", "boa 0.17.*", "patch")
+BOA_TOOLS = ("python 3.11.*", "boa 0.17.*", "patch <3")
 
 
 def conda(home: Home) -> Path:
@@ -47,9 +58,10 @@ def environment(home: Home, name: str, specs: Sequence[str]) -> Path:
     with locked(home, "tools"):
         if not finished.exists() or finished.read_text() != wanted:
             print(f"Installing {name} in {prefix}", file=sys.stderr)
-            _refuse_if_damaged(_mirrored(home, specs))
+            if mirrored := asyncio.run(_mirror_with(home, specs)):
+                _refuse_if_damaged(mirrored)
             _clear(prefix)
-            asyncio.run(_create(home, prefix, specs))
+            asyncio.run(_create(home, prefix, specs, mirrored))
             finished.write_text(wanted)
     return prefix
 
@@ -138,12 +150,25 @@ async def _solve(
     return await rattler.solve([channel], specs, gateway=gateway, virtual_packages=rattler.VirtualPackage.detect())
 
 
-async def _create(home: Home, prefix: Path, specs: Sequence[str]) -> None:
+async def _mirror_with(home: Home, specs: Sequence[str]) -> Path | None:
+    """The mirror's channel for these specs, or else one that was filled for others and meets these too."""
+    import rattler
+    from rattler.exceptions import GatewayError, SolverError
+
+    if (exact := _mirrored(home, specs)).exists():
+        return exact
+    for channel in sorted(home.tool_mirror.glob("conda-*")):
+        with suppress(GatewayError, SolverError):
+            await _solve(home, channel.as_uri(), rattler.Client(), specs)
+            return channel
+    return None
+
+
+async def _create(home: Home, prefix: Path, specs: Sequence[str], mirrored: Path | None) -> None:
     import rattler
 
-    mirrored = _mirrored(home, specs)
     with _conda_forge(home, specs) as (channel, client):
-        records = await _solve(home, mirrored.as_uri() if mirrored.exists() else channel, client, specs)
+        records = await _solve(home, mirrored.as_uri() if mirrored else channel, client, specs)
         packages = home.cache / "rattler/packages"
         await rattler.install(records, prefix, cache_dir=packages, show_progress=sys.stderr.isatty(), client=client)
 

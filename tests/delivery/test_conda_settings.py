@@ -1,6 +1,7 @@
 """The user's proxy, mirror and certificates apply where tfconda downloads without conda."""
 
 import base64
+import shutil
 import ssl
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -9,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from delivery import toolbox
-from tfconda import tools
+from tfconda import suite, tools
 from tfconda.channel.adding import index
 from tfconda.channel.listing import entries, locate_channel
 from tfconda.errors import UserError
@@ -73,6 +74,21 @@ def test_tools_and_listings_follow_condarc(server, served, tmp_path, monkeypatch
     assert (prefix / "share/tool").exists()
     assert [entry.name for entry in entries(locate_channel(home, "conda-forge"))] == ["tool"]
     assert [path for path in home.root.rglob("*") if path.is_file() and b"s3cr" in path.read_bytes()] == []
+
+
+def test_a_mirror_of_the_tools_outlives_a_change_of_their_bounds(served, tmp_path, monkeypatch):
+    home = Home(tmp_path / "home")
+    monkeypatch.setenv("CONDA_CHANNEL_ALIAS", toolbox.without_conda_forge(tmp_path)["CONDA_CHANNEL_ALIAS"])
+    shutil.copytree(served / "conda-forge", home.tool_mirror / "conda-00000000")
+    assert (tools.environment(home, "tool", ["tool <3"]) / "share/tool").exists()
+    with pytest.raises(UserError, match="could not get tool <2"):
+        tools.environment(home, "tool", ["tool <2"])
+
+
+def test_every_tool_and_library_has_an_upper_bound():
+    lines = [line for path in suite.ROOT.glob("scripts/requirements*.txt") for line in path.read_text().splitlines()]
+    specs = [*tools.CONDA_TOOLS, *tools.BOA_TOOLS, *(line for line in lines if not line.startswith("#"))]
+    assert [spec for spec in specs if "<" not in spec and not spec.endswith(".*")] == []
 
 
 def test_a_broken_condarc_is_named_and_not_quoted(tmp_path, monkeypatch):
