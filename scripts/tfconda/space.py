@@ -13,11 +13,11 @@ _BLOCK = 512
 
 def free(folder: Path) -> int:
     """On the disk where a folder is, or would be."""
-    return shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
+    return shutil.disk_usage(next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))).free
 
 
-def used(folder: Path) -> int:
-    return sum({(file.st_dev, file.st_ino): file.st_blocks * _BLOCK for file in _files([folder])}.values())
+def used(*folders: Path) -> int:
+    return sum({(file.st_dev, file.st_ino): file.st_blocks * _BLOCK for file in _files(folders)}.values())
 
 
 def freed_by_removing(folders: Iterable[Path]) -> int:

@@ -1,5 +1,6 @@
 """`tfconda check` alone, on machines made of a stand-in nvidia-smi and a folder for /proc, /sys and /usr."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -148,9 +149,11 @@ def test_a_card_without_a_driver_is_noticed(host, check):
     [
         ({"glibc": Version.of("2.17")}, "os", "fails"),
         ({"platform": "Linux aarch64"}, "os", "fails"),
-        ({"memory": 2 * GIB}, "memory", "fails"),
-        ({"memory": 4 * GIB}, "memory", "untested"),
-        ({"disk": replace(DISK, free=GIB)}, "disk", "fails"),
+        ({"memory": 4 * GIB}, "memory", "fails"),
+        ({"memory": 5 * GIB}, "memory", "untested"),
+        ({"disk": replace(DISK, free=8 * GIB)}, "disk", "fails"),
+        ({"disk": replace(DISK, free=8 * GIB, reusable=lambda: 11 * GIB)}, "disk", "untested"),
+        ({"disk": replace(DISK, free=GIB, reusable=lambda: 50 * GIB)}, "disk", "fails"),
         ({"disk": replace(DISK, file_system="exfat")}, "disk", "fails"),
         ({"disk": replace(DISK, file_system="nfs4")}, "disk", "untested"),
         ({"disk": replace(DISK, writable=False)}, "disk", "fails"),
@@ -176,11 +179,59 @@ def test_an_old_cpu_is_told_how_to_build_for_itself(host, check):
     assert "cpu_level: [x86-64-v2]" in check().output
 
 
-def test_the_limit_of_a_cluster_job_counts_as_the_memory(host, tmp_path):
-    host.write("proc/self/cgroup", "0::/slurm/job_7/step_0\n")
-    host.write("sys/fs/cgroup/slurm/job_7/memory.max", f"{GIB // 4}\n")
-    host.write("sys/fs/cgroup/slurm/job_7/step_0/memory.max", "max\n")
-    assert examine_machine(Home(tmp_path), host.root).memory == GIB // 4
+@pytest.mark.parametrize(
+    ("groups", "files"),
+    [
+        (
+            "0::/job/step",
+            {
+                "job/memory.max": GIB // 4,
+                "job/cpu.max": "250000 100000",
+                "job/step/memory.max": "max",
+                "job/step/cpu.max": "max 100000",
+            },
+        ),
+        (
+            "7:memory:/job/step\n4:cpu,cpuacct:/job/step\n3:cpuset:/other\n0::/",
+            {
+                "memory/job/memory.limit_in_bytes": GIB // 4,
+                "memory/job/step/memory.limit_in_bytes": 2**63 - 4096,
+                "cpu/job/cpu.cfs_quota_us": 250000,
+                "cpu/job/cpu.cfs_period_us": 100000,
+                "cpu/job/step/cpu.cfs_quota_us": -1,
+                "cpu/job/step/cpu.cfs_period_us": 100000,
+            },
+        ),
+    ],
+    ids=["v2", "v1"],
+)
+def test_the_limits_of_a_cluster_job_count(host, tmp_path, monkeypatch, groups, files):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(32)))
+    host.write("proc/self/cgroup", f"{groups}\n")
+    for name, value in files.items():
+        host.write(f"sys/fs/cgroup/{name}", f"{value}\n")
+    machine = examine_machine(Home(tmp_path), host.root)
+    assert (machine.memory, machine.cores) == (GIB // 4, 3)
+
+
+def test_behind_links_the_disk_is_theirs_and_only_our_files_are_reusable(host, tmp_path):
+    home = Home(tmp_path / "home")
+    home.claim()
+    for name in ("bazel/cas/object", "thesis/draft"):
+        host.write(f"scratch/{name}", os.urandom(500_000).hex())
+    for name in ("work", "cache"):
+        (home.root / name).symlink_to(tmp_path / "scratch")
+    disk = examine_machine(home, host.root).disk
+    assert disk.folder == tmp_path / "scratch"
+    assert 0 < disk.reusable() < 1_500_000
+
+
+def test_what_is_built_needs_no_disk(host, tmp_path):
+    host.facts["disk"] = replace(DISK, free=0)
+    machine = host.examine(Home(tmp_path))
+    with pytest.raises(UserError, match="GiB free"):
+        preflight.examine(machine, Request(), print, force=False)
+    assert preflight.examine(machine, Request(), print, force=False, is_built=lambda _: True)[0]
 
 
 def test_a_home_that_does_not_exist_is_measured_and_not_made(tmp_path):

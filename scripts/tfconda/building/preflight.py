@@ -10,11 +10,16 @@ from tfconda.variant import Variant
 
 
 def examine(
-    machine: Machine, request: Request, say: Callable[[str], None], *, force: bool
+    machine: Machine,
+    request: Request,
+    say: Callable[[str], None],
+    *,
+    force: bool,
+    is_built: Callable[[Variant], bool] = lambda _: False,
 ) -> tuple[list[Variant], dict[Variant, str]]:
     """Returns the variants to build, and the refused ones with the first reason for each."""
     variants = request.variants(machine.graphics)
-    judged = {variant: judge_build(machine, variant, request.is_for_own_gpus) for variant in variants}
+    judged = {each: judge_build(machine, each, request.is_for_own_gpus, is_built=is_built(each)) for each in variants}
     findings = "\n".join(dict.fromkeys(str(finding) for each in judged.values() for finding in each.findings))
     failing = {variant: each.findings[0].reason for variant, each in judged.items() if each.verdict == "fails"}
     refused = {} if force else failing

@@ -9,7 +9,8 @@ from tfconda.building import itself, offline
 from tfconda.building.progress import duration
 from tfconda.building.runner import Outcome, Result
 from tfconda.building.steps import Step
-from tfconda.compatibility import tables
+from tfconda.compatibility.machine import Disk
+from tfconda.compatibility.readiness import GIB, disk_needed
 from tfconda.home import CHANNEL_NAME, Home
 from tfconda.sources import mirror
 from tfconda.tables import table
@@ -18,14 +19,13 @@ from tfconda.variant import Variant
 SMOKE_PASSED = "The smoke build passed. The same command without --smoke makes the packages."
 
 
-def plan(home: Home, steps: Sequence[Step], to_do: Sequence[Step]) -> str:
+def plan(home: Home, disk: Disk, steps: Sequence[Step], to_do: Sequence[Step]) -> str:
     rows = [(str(step), "build" if step in to_do else "in the channel") for step in steps]
-    disk = tables.read("host")["disk"]
-    needed = f"{disk['least']} GiB at least, {disk['advised']} GiB to be safe" if to_do else "none"
+    needed = "{:.0f} GiB at least, {:.0f} GiB to be safe".format(*disk_needed(disk)) if to_do else "none"
     sections = {
         "Plan": table(("Recipe", "Action"), rows),
         "Downloads": "\n".join(_downloads(home, to_do)) or "none",
-        "Disk": f"{needed}; {space.free(home.root) / 2**30:.0f} GiB are free for {home.root}",
+        "Disk": f"{needed}; {disk.free / GIB:.0f} GiB are free for {disk.folder}",
     }
     return "\n".join(f"{title}\n{textwrap.indent(text, '  ')}" for title, text in sections.items())
 

@@ -14,6 +14,7 @@ from tfconda.compatibility.machine import examine_machine
 from tfconda.home import Home
 from tfconda.locks import locked
 from tfconda.supervision import supervise
+from tfconda.variant import Variant
 
 
 def build(
@@ -43,10 +44,15 @@ def build(
     cache = RemoteCache.parse(cache_url) if cache_url else None
     progress = Progress(Console())
     request = Request(python, cuda, cudnn, capability, whole_matrix, matrix_file)
-    accepted, refused = examine(examine_machine(home), request, progress.say, force=force)
+    machine = examine_machine(home)
+
+    def is_built(variant: Variant) -> bool:
+        return not pending(home, steps_for([variant], smoke=smoke), rebuild=rebuild)
+
+    accepted, refused = examine(machine, request, progress.say, force=force, is_built=is_built)
     steps = steps_for(accepted, smoke=smoke)
     if dry_run:
-        progress.say(report.plan(home, steps, pending(home, steps, rebuild=rebuild)))
+        progress.say(report.plan(home, machine.disk, steps, pending(home, steps, rebuild=rebuild)))
         raise typer.Exit(1 if refused else 0)
     if cache and (fault := cache.fault()):
         progress.say(f"The remote cache at {cache} {fault}, so this build goes without it.")

@@ -3,18 +3,21 @@
 import os
 import platform
 import re
-import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import psutil
 
-from tfconda.compatibility import tables
+from tfconda import space
+from tfconda.compatibility import allowance, tables
 from tfconda.compatibility.gpus import Graphics, examine_gpus
 from tfconda.compatibility.system_files import text_of
 from tfconda.compatibility.toolkits import Toolkit, installed_toolkits
 from tfconda.compatibility.versions import Version
 from tfconda.home import Home
+from tfconda.leftovers import leftovers
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Disk:
     file_system: str
     writable: bool
     executable: bool
+    # The bytes from earlier builds, which the next one reuses or replaces. Asked only when needed: it takes seconds.
+    reusable: Callable[[], int] = lambda: 0
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,10 @@ def examine_machine(home: Home, root: Path = Path("/")) -> Machine:
         platform=f"{platform.system()} {platform.machine()}",
         graphics=examine_gpus(root),
         cpu_level=cpu_level(root),
-        cores=len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1,
+        cores=allowance.cores(root),
         glibc=Version.of(version) if library == "glibc" else None,
-        memory=min([psutil.virtual_memory().total, *_memory_limits(root)]),
-        disk=_disk(home.root),
+        memory=allowance.memory(root),
+        disk=_disk(home),
         toolkits=installed_toolkits(root),
     )
 
@@ -65,24 +70,25 @@ def cpu_level(root: Path = Path("/")) -> str:
     return reached
 
 
-def _memory_limits(root: Path) -> list[int]:
-    """What a container or a cluster's scheduler allows: the limits of our control group and those above it."""
-    files = []
-    for controllers, group in re.findall(r"^\d+:(|memory):/(.*)", text_of(root / "proc/self/cgroup"), re.MULTILINE):
-        name = "memory.limit_in_bytes" if controllers else "memory.max"
-        files += [root / "sys/fs/cgroup" / controllers / each / name for each in (group, *Path(group).parents)]
-    return [int(text) for file in files if (text := text_of(file).strip()).isdigit()]
-
-
-def _disk(folder: Path) -> Disk:
+def _disk(home: Home) -> Disk:
+    """Where builds write. Of two disks, because `work` or `cache` is a link, the fuller."""
+    places = (home.root / "work", home.cache)
+    linked = [each.resolve() for each in places if os.access(each, os.F_OK) and each.is_symlink()]
+    folder = min(linked if len(linked) == len(places) else [home.root, *linked], key=space.free)
     existing = next(each for each in (folder, *folder.parents) if os.access(each, os.F_OK))
     mounts = [mount for mount in psutil.disk_partitions(all=True) if existing.is_relative_to(mount.mountpoint)]
     # Of two mounts on one folder, the later hides the earlier.
     mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
     return Disk(
         folder=folder,
-        free=shutil.disk_usage(existing).free,
+        free=space.free(folder),
         file_system=mount.fstype if mount else "unknown",
         writable=existing.is_dir() and os.access(existing, os.W_OK | os.X_OK),
         executable=not mount or "noexec" not in mount.opts.split(","),
+        reusable=cache(lambda: _reusable(home)),
     )
+
+
+def _reusable(home: Home) -> int:
+    made = leftovers(home)
+    return space.used(*made[home.work], *made[home.cache])

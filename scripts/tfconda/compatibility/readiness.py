@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tfconda.compatibility import recipes, tables
 from tfconda.compatibility.gpus import Graphics
 from tfconda.compatibility.judgement import Finding, Judgement, failures
-from tfconda.compatibility.machine import Machine
+from tfconda.compatibility.machine import Disk, Machine
 from tfconda.compatibility.setups import Setup, label
 from tfconda.compatibility.versions import Version
 from tfconda.errors import UserError
@@ -27,12 +27,14 @@ def variant_for(graphics: Graphics) -> Variant | None:
     return recipes.offer(served).variant if served["gpu"] else None
 
 
-def judge_build(machine: Machine, variant: Variant | None, for_own_gpus: bool = True) -> Judgement:
+def judge_build(
+    machine: Machine, variant: Variant | None, for_own_gpus: bool = True, *, is_built: bool = False
+) -> Judgement:
     """Whether `variant` can be built here and, with `for_own_gpus`, run on this machine's cards.
 
-    The verdict is never "tested": TensorFlow's makers did not test our pairings.
+    What `is_built` needs no memory or disk. The verdict is never "tested": upstream did not test our pairings.
     """
-    checked = [*_check_system(machine), *_check_resources(machine)]
+    checked = [*_check_system(machine), *(() if is_built else _check_resources(machine))]
     if for_own_gpus:
         checked += _check_graphics(machine.graphics)
     if variant:
@@ -40,6 +42,14 @@ def judge_build(machine: Machine, variant: Variant | None, for_own_gpus: bool = 
     if stopping := [finding for stops, finding in checked if stops]:
         return Judgement("fails", stopping)
     return Judgement("untested", [finding for _, finding in checked])
+
+
+def disk_needed(disk: Disk) -> tuple[float, float]:
+    """The GiB that must be free, and the GiB that are safe, given what earlier builds left."""
+    limits = tables.read("host")["disk"]
+    least, advised, spare = (int(limits[key]) for key in ("least", "advised", "spare"))
+    reusable = disk.reusable() / GIB
+    return max(spare, least - reusable), max(spare, advised - reusable)
 
 
 def hardware_for_wheels(machine: Machine) -> Setup:
@@ -92,17 +102,12 @@ def _check_system(machine: Machine) -> _Checked:
 def _check_resources(machine: Machine) -> _Checked:
     host, disk = tables.read("host"), machine.disk
     move = "Set TFCONDA_HOME to a folder of your own on a local Linux disk."
-    amounts = (
-        ("memory", machine.memory, "of memory", "Ask for more memory, or add swap and build with --jobs 1."),
-        ("disk", disk.free, f"free for {disk.folder}", "Run `tfconda clean`, or set TFCONDA_HOME to a larger disk."),
-    )
-    for key, amount, what, fix in amounts:
-        least, advised = int(host[key]["least"]), int(host[key]["advised"])
-        if amount < advised * GIB:
-            reason = (
-                f"There are {amount / GIB:.1f} GiB {what}; a build needs {least} at least, and {advised} to be safe."
-            )
-            yield amount < least * GIB, Finding((key,), reason, fix)
+    needs = int(host["memory"]["least"]), int(host["memory"]["advised"])
+    fix = "Ask for more memory, or add swap and build with --jobs 1 --force."
+    yield from _check_amount("memory", machine.memory, "of memory", needs, fix)
+    if disk.free < int(host["disk"]["advised"]) * GIB:
+        fix = "Free some space, or set TFCONDA_HOME to a larger disk. `tfconda clean --dry-run` shows tfconda's share."
+        yield from _check_amount("disk", disk.free, f"free for {disk.folder}", disk_needed(disk), fix)
     if not disk.writable:
         yield True, Finding(("disk",), f"{disk.folder} is not a folder that you may write to.", move)
     if not disk.executable:
@@ -111,6 +116,15 @@ def _check_resources(machine: Machine) -> _Checked:
         if disk.file_system in row["types"]:
             reason = f"{disk.folder} is on {disk.file_system}, {row.get('fails') or row['doubt']}"
             yield "fails" in row, Finding(("disk",), reason, move)
+
+
+def _check_amount(key: str, amount: int, what: str, needs: tuple[float, float], fix: str) -> _Checked:
+    least, advised = (round(each, 1) for each in needs)
+    if amount < advised * GIB:
+        reason = (
+            f"There are {amount / GIB:.1f} GiB {what}; a build needs {least:g} at least, and {advised:g} to be safe."
+        )
+        yield amount < least * GIB, Finding((key,), reason, fix)
 
 
 def _check_graphics(graphics: Graphics) -> _Checked:

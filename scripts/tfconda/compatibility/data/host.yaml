@@ -2,8 +2,9 @@
 glibc: 2.28
 
 # In GiB. Below `least` a build is refused; below `advised` it gets a warning.
-memory: {least: 3, advised: 6, source: [tfconda]}  # one nvcc takes up to 2, and Bazel runs beside it
-disk: {least: 10, advised: 30, source: [tfconda]}  # `least` lets a build resume on a disk that its own cache has filled
+memory: {least: 5, advised: 6, source: [tfconda]}  # one nvcc takes up to 3.5, and Bazel runs beside it
+# What earlier builds left in work/ and cache/ counts towards both, but `spare` must be free whatever they left.
+disk: {least: 12, advised: 30, spare: 2, source: [tfconda]}  # a first build leaves 11 GB in the cache
 
 file_systems:
   - types: [vfat, msdos, exfat]
