@@ -51,7 +51,7 @@ def _gather(files: Iterable[CudnnFile], folder: Path) -> None:
 
 
 def _checked_major(folder: Path, version: str) -> str:
-    _require(folder, [VERSION_HEADER, "cudnn.h"], "With .deb files, add the package of headers.")
+    _require(folder, [VERSION_HEADER, "cudnn.h"], "With .deb files, add the package of headers for this CUDA.")
     found = header_version((folder / VERSION_HEADER).read_bytes())
     major = found.split(".")[0]
     if int(major) < OLDEST_MAJOR:

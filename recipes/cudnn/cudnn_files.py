@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -45,7 +45,7 @@ def own_sources() -> list[Path]:
 def cudnn_files(sources: Iterable[Path]) -> Iterator[CudnnFile]:
     """Headers, shared libraries and the licence. Read each one's blocks before asking for the next."""
     for source in sources:
-        for path, blocks in _folder(source) if source.is_dir() else _archive(source):
+        for path, blocks in _folder(source) if source.is_dir() else _archive(source, source):
             if name := _installed_name(path):
                 yield CudnnFile(name, blocks)
 
@@ -67,9 +67,17 @@ def _installed_name(path: PurePosixPath) -> str | None:
     return LICENCE if ours and re.fullmatch(r"(?i)licen[cs]e(\.txt)?|copyright", path.name) else None
 
 
+def _is_wanted_package(name: str) -> bool:
+    """NVIDIA's local repository holds the packages for each CUDA, and static, JIT and sample ones beside them."""
+    cuda = os.environ.get("CUDA_MAJOR", r"\d+")  # unset while meta.yaml asks for the version, which they share
+    return bool(re.fullmatch(rf"libcudnn\d+(-dev|-headers)?(-cuda-{cuda})?_.*\.deb", name))
+
+
 def _folder(folder: Path) -> Iterator[tuple[PurePosixPath, Iterable[bytes]]]:
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and not path.is_symlink():
+        if _is_wanted_package(path.name):
+            yield from _archive(path, path)
+        elif path.is_file() and not path.is_symlink():
             yield PurePosixPath(path.relative_to(folder)), file_blocks(path)
 
 
@@ -78,9 +86,10 @@ def file_blocks(path: Path) -> Iterator[bytes]:
         yield from iter(partial(file.read, 1 << 20), b"")
 
 
-def _archive(archive: Path) -> Iterator[tuple[PurePosixPath, Iterable[bytes]]]:
+def _archive(archive: Path, file: Path) -> Iterator[tuple[PurePosixPath, Iterable[bytes]]]:
+    """`file` is the user's `archive`, or a copy of one inside it."""
     try:
-        with libarchive.file_reader(str(archive)) as entries:
+        with libarchive.file_reader(str(file)) as entries:
             yield from _members(archive, entries)
     except libarchive.ArchiveError as error:
         raise _damaged(archive, error) from None
@@ -91,9 +100,13 @@ def _members(archive: Path, entries: Iterable[Any]) -> Iterator[tuple[PurePosixP
         path = PurePosixPath(os.fsdecode(entry.pathname))
         if path.is_absolute() or ".." in path.parts:
             raise SourceError(f"{archive} holds {path}, which lies outside its folder. Download cuDNN from NVIDIA.")
-        if path.match("data.tar*") and len(path.parts) == 1:  # a Debian package's payload
-            with libarchive.stream_reader(io.BytesIO(b"".join(entry.get_blocks()))) as payload:
-                yield from _members(archive, payload)
+        is_payload = path.match("data.tar*") and len(path.parts) == 1  # of a Debian package
+        if is_payload or (entry.isfile and _is_wanted_package(path.name)):
+            # On disk, since it may be gigabytes.
+            with tempfile.NamedTemporaryFile() as inner:
+                inner.writelines(_member_blocks(archive, entry))
+                inner.flush()
+                yield from _archive(archive, Path(inner.name))
         elif entry.isfile and not entry.islnk:
             yield path, _member_blocks(archive, entry)
 

@@ -1,4 +1,4 @@
-{% set number = 0 %}
+{% set number = 1 %}
 {% set cuda_major = (cuda_compiler_version | string).split(".")[0] %}
 {% set own_source = environ.get("CUDNN_SOURCE") %}
 
@@ -26,7 +26,7 @@ source:
 build:
   number: {{ number }}
   string: cuda{{ cuda_major }}_{{ number }}
-  script: python -B "$RECIPE_DIR/build.py"
+  script: CUDA_MAJOR={{ cuda_major }} python -B "$RECIPE_DIR/build.py"
   script_env:
 {% for name in ("CUDNN_SOURCE", "CUDNN_SOURCE_VERSION", "TFCONDA_HOME", "XDG_DATA_HOME") if environ.get(name) %}
     - {{ name }}

@@ -97,11 +97,34 @@ def deb_pair(folder):
     return f"{runtime_deb(folder)}:{headers_deb(folder)}"
 
 
+def installed_repository(folder, majors=(12, 13)):
+    """The folder that a cudnn-local-repo package installs."""
+    repository = folder / "cudnn-local-repo/var/cudnn-local-repo"
+    repository.mkdir(parents=True)
+    other = LIBRARIES | {"libcudnn": b"not wanted"}
+    for cuda in majors:
+        kinds = {
+            "": {"headers": {}, "libraries": LIBRARIES if cuda == 13 else other},
+            "-headers": {"libraries": {}},
+            "-jit": {"headers": {}, "libraries": other},
+        }
+        for kind, parts in kinds.items():
+            name = f"libcudnn9{kind}-cuda-{cuda}"
+            shutil.move(deb(folder, name, "xz", **parts), repository / f"{name}_{VERSION}-1_amd64.deb")
+    return repository
+
+
+def repository_deb(folder, **options):
+    installed_repository(folder, **options)
+    return deb(folder, "cudnn-local-repo", "xz", headers={}, libraries={})
+
+
 def build(folder, source, **options):
-    return run_build_script("cudnn", folder, **{"version": VERSION, "CUDNN_SOURCE": source} | options)
+    defaults = {"version": VERSION, "CUDNN_SOURCE": source, "CUDA_MAJOR": "13"}
+    return run_build_script("cudnn", folder, **defaults | options)
 
 
-@pytest.mark.parametrize("form", [unpacked, tar_xz, tgz, wheel, deb_pair])
+@pytest.mark.parametrize("form", [unpacked, tar_xz, tgz, wheel, deb_pair, repository_deb, installed_repository])
 def test_every_form_gives_the_same_files(form, tmp_path):
     build(tmp_path, form(tmp_path))
     wanted = {"share/licenses/cudnn/LICENSE": LICENCE}
@@ -138,6 +161,7 @@ def version_8(folder):
     [
         (runtime_deb, "add the package of headers"),
         (headers_deb, "add the runtime package"),
+        (lambda folder: repository_deb(folder, majors=[12]), "for this CUDA"),
         (cut_short, "is damaged"),
         (login_page, "is no archive"),
         (two_releases, "two different libcudnn.so.9"),
@@ -171,7 +195,7 @@ def test_an_altered_or_absent_wheel_in_the_mirror_is_never_built_in(tmp_path):
 @pytest.mark.slow
 def test_conda_build_takes_the_version_from_the_header(tmp_path):
     conda_build("cudnn", tmp_path, "--no-test", CUDNN_SOURCE=tar_xz(tmp_path))
-    package = tmp_path / f"channel/linux-64/cudnn-{VERSION}-cuda13_0.conda"
+    package = tmp_path / f"channel/linux-64/cudnn-{VERSION}-cuda13_1.conda"
     files = {
         entry.name: tar.extractfile(entry).read() for tar, entry in stream_conda_component(package) if entry.isfile()
     }
