@@ -19,7 +19,14 @@ done
 # Bazel dates its unpacked files ten years ahead and calls them corrupt once they are less than nine ahead.
 # An edited file has a date in the past, so Bazel still notices it.
 if [ -d "$root/install" ]; then
-  find "$root/install" -type f -newermt '+1 day' ! -newermt '+9 years +1 month' -exec touch -d '+10 years' {} +
+  # Without find, which minimal images lack.
+  shopt -s globstar dotglob
+  earliest=$(date -d '+1 day' +%s) latest=$(date -d '+9 years +1 month' +%s)
+  stat --printf '%Y %n\0' -- "$root"/install/** | while read -r -d '' date file; do
+    if ((date > earliest && date <= latest)) && [ -f "$file" ]; then
+      touch -d '+10 years' -- "$file"
+    fi
+  done
 fi
 
 javac=$(readlink -f "$prefix/bin/javac")

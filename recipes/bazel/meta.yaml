@@ -1,4 +1,4 @@
-{% set number = 0 %}
+{% set number = 1 %}
 {% set own_source = environ.get("BAZEL_SOURCE") %}
 
 # load_setup_py_data is conda-build's way to ask a Python file for values.

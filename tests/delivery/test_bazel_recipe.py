@@ -80,14 +80,18 @@ def test_the_launcher_adds_a_root_and_leaves_arguments_alone(launcher, tmp_path)
 @pytest.mark.parametrize("options", [[], ["--output_user_root={}"], ["--output_user_root", "{}"]])
 def test_the_launcher_renews_aged_dates_but_not_those_of_edited_files(launcher, tmp_path, options):
     root = tmp_path / "any root"
-    (root / "install").mkdir(parents=True)
-    aged, edited = root / "install/aged", root / "install/edited"
+    (root / "install/0a/tools").mkdir(parents=True)
+    aged, edited = root / "install/0a/tools/.aged file", root / "install/0a/edited"
     edited.touch()
     aged.touch()
     os.utime(aged, (time.time() + 5 * YEAR,) * 2)
+    (coreutils := tmp_path / "coreutils").mkdir()
+    for name in ("date", "dirname", "readlink", "stat", "touch"):
+        (coreutils / name).symlink_to(shutil.which(name))
     run(
         [launcher, *(option.format(root) for option in options), "info"],
         BAZEL_OUTPUT_USER_ROOT=tmp_path if options else root,
+        PATH=coreutils,
     )
     assert aged.stat().st_mtime > time.time() + 9.5 * YEAR
     assert edited.stat().st_mtime <= time.time()
@@ -96,7 +100,7 @@ def test_the_launcher_renews_aged_dates_but_not_those_of_edited_files(launcher, 
 @pytest.mark.slow
 def test_conda_build_takes_the_version_from_the_installer(tmp_path):
     conda_build("bazel", tmp_path, "--no-test", BAZEL_SOURCE=download(tmp_path, installer(release("6.4.0"))))
-    assert [path.name for path in tmp_path.glob("channel/*/*.conda")] == ["bazel-6.4.0-release_0.conda"]
+    assert [path.name for path in tmp_path.glob("channel/*/*.conda")] == ["bazel-6.4.0-release_1.conda"]
 
 
 @pytest.mark.slow
