@@ -26,8 +26,8 @@ jobs:
         run: echo "TFCONDA_HOME=$RUNNER_TEMP/tfconda" >> "$GITHUB_ENV"
       - name: Build cudnn and bazel, and prove that the long builds will start
         run: |
-          ./tfconda build --smoke --matrix .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.11.yaml
-          ./tfconda build --smoke --matrix .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
+          ./tfconda build --smoke --matrix .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
+          ./tfconda build --smoke --matrix .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
       # Anyone can read a public repository's artifacts, and by a pull request its caches. cuDNN's licence forbids that,
       # so bazel alone travels, and each job packages cudnn again.
       - name: Collect bazel
@@ -51,6 +51,9 @@ jobs:
             name: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm90
             toolchain: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
             configs: >-
+              .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
+              .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.14.yaml
+              .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.12.yaml
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.11.yaml
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.10.yaml
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.9.yaml
@@ -58,6 +61,9 @@ jobs:
             name: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm120
             toolchain: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
             configs: >-
+              .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
+              .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.14.yaml
+              .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.12.yaml
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.11.yaml
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.10.yaml
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.9.yaml
@@ -65,6 +71,9 @@ jobs:
             name: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120
             toolchain: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
             configs: >-
+              .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
+              .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.14.yaml
+              .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.12.yaml
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.11.yaml
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.10.yaml
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.9.yaml
@@ -72,6 +81,9 @@ jobs:
             name: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52
             toolchain: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
             configs: >-
+              .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
+              .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.14.yaml
+              .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.12.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml
@@ -79,6 +91,9 @@ jobs:
             name: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90
             toolchain: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
             configs: >-
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.14.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.12.yaml
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml

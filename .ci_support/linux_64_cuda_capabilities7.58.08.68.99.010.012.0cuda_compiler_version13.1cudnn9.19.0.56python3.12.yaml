@@ -1,0 +1,15 @@
+# Written by `tfconda ci` with conda-smithy. Edit the matrix instead.
+clang_version:
+- '18'
+cpu_level:
+- x86-64-v3
+cuda_capabilities:
+- 7.5,8.0,8.6,8.9,9.0,10.0,12.0
+cuda_compiler_version:
+- '13.1'
+cudnn:
+- 9.19.0.56
+gcc_version:
+- '13'
+python:
+- '3.12'
