@@ -1,8 +1,10 @@
 """Links TensorFlow as layers in which each object file stands exactly once.
 
-Upstream's shared libraries hold private copies of common code. With conda's shared protobuf
+Upstream's shared libraries hold private copies of common code. With one shared protobuf
 a second copy registers its descriptors twice, and every copy costs size and link time.
 """
+
+load(":groups.bzl", "compilations", "grouped")
 
 LayerInfo = provider(
     doc = "A shared library and all the layers beneath it.",
@@ -21,7 +23,7 @@ def _objects(targets):
         for file in library.pic_objects or []
     ]
 
-def _link(ctx, output, flags, extra_inputs = []):
+def _link(ctx, output, flags, extra_inputs = [], in_groups = False):
     linked = ctx.attr.beneath[LayerInfo].objects if ctx.attr.beneath else {}
     libraries = ctx.attr.beneath[LayerInfo].libraries if ctx.attr.beneath else depset()
     own = [file for file in _objects(ctx.attr.deps) if file not in linked]
@@ -29,14 +31,17 @@ def _link(ctx, output, flags, extra_inputs = []):
     # The linker keeps the first copy of an inline function, and nvcc's host code is not
     # tuned for the CPU level.
     own = sorted(own, key = lambda file: (".cu." in file.basename, file.path))
+    archives, alone = grouped(ctx, own, ctx.files._clang) if in_groups and len(own) > 1 else ([], own)
     private = _objects([ctx.attr._lazy_cuda])
     arguments = ctx.actions.args().use_param_file("@%s", use_always = True)
     arguments.set_param_file_format("multiline")
-    arguments.add("-o", output).add_all(flags).add_all(own).add_all(private).add_all(libraries)
+    arguments.add("-o", output).add_all(flags)
+    arguments.add("-Wl,--whole-archive").add_all(archives).add("-Wl,--no-whole-archive")
+    arguments.add_all(alone).add_all(private).add_all(libraries)
     ctx.actions.run(
         executable = ctx.file._compile,
         arguments = [arguments],
-        inputs = depset(own + private + extra_inputs + ctx.files._linker, transitive = [libraries]),
+        inputs = depset(archives + alone + private + extra_inputs + ctx.files._linker, transitive = [libraries]),
         outputs = [output],
         mnemonic = "CppLink",
         progress_message = "Linking %{output}",
@@ -46,7 +51,7 @@ def _link(ctx, output, flags, extra_inputs = []):
 def _shared_library(ctx):
     output = ctx.actions.declare_file(ctx.label.name)
     flags = ["-shared", "-Wl,-soname," + output.basename, "-Wl,--version-script," + ctx.file.exports.path]
-    own, linked, libraries = _link(ctx, output, flags + ctx.attr.linkopts, [ctx.file.exports])
+    own, linked, libraries = _link(ctx, output, flags + ctx.attr.linkopts, [ctx.file.exports], in_groups = True)
     objects = {file: None for file in own}
     objects.update(linked)
     return [
@@ -59,13 +64,14 @@ def _generator(ctx):
     libraries = ctx.attr.beneath[LayerInfo].libraries if ctx.attr.beneath else depset()
 
     # Generators run in the execution root, so relative run paths find their libraries.
-    folders = [library.dirname for library in libraries.to_list()] + ["external/toolchain/host/lib"]
+    folders = [library.dirname for library in libraries.to_list()] + ["external/toolchain/private", "external/toolchain/host/lib"]
     _link(ctx, output, ["-Wl,-rpath," + folder for folder in folders])
     return [DefaultInfo(files = depset([output]))]
 
 _ATTRIBUTES = {
     "beneath": attr.label(providers = [LayerInfo], doc = "The next layer down."),
-    "deps": attr.label_list(providers = [CcInfo]),
+    "deps": attr.label_list(providers = [CcInfo], aspects = [compilations]),
+    "_clang": attr.label(default = "//:clang"),
     "_compile": attr.label(default = "//:compile", allow_single_file = True),
     "_lazy_cuda": attr.label(default = "@local_config_cuda//lazy"),
     "_linker": attr.label(default = "//:linker"),

@@ -14,10 +14,11 @@ CLANG = [
     f"--sysroot={BUILD}/{TRIPLE}/sysroot",
     f"--gcc-toolchain={BUILD}",
 ]
+ARCHIVER = [f"{BUILD}/bin/{TRIPLE}-ar", "qcDS"]
 _HOST_CODE = ["-O2", "-fPIC", "-ffunction-sections", "-fdata-sections", "-pthread"]
 _HOST_CXX = ["-fvisibility-inlines-hidden", "-ftemplate-depth=900"]
 # Flags that differ between targets to no effect would each need a precompiled header.
-_IGNORED: tuple[str, ...] = ("-W", "-O", "-msse", "-fPIC", "-pthread", "-ftemplate-depth", "-frandom-seed", "-std=")
+_IGNORED: tuple[str, ...] = ("-W", "-msse", "-fPIC", "-pthread", "-ftemplate-depth", "-frandom-seed")
 _IGNORED += ("-DBAZEL_CURRENT_REPOSITORY", "-DEIGEN_NEON_", "-DEIGEN_ALTIVEC_")
 _WITH_VALUE = {"-o", "-c", "-MF", "-x", "-iquote", "-isystem", "-I", "-include"}
 
@@ -28,6 +29,8 @@ class Compilation:
     def __init__(self, arguments: list[str]) -> None:
         self.search: list[tuple[str, str]] = []
         self.flags: list[str] = []
+        # The files that the source includes, if it only joins them.
+        self.members: list[str] = []
         named = {}
         for flag, value in _pairs(arguments):
             if flag in ("-iquote", "-isystem", "-I"):
@@ -73,13 +76,15 @@ def nvcc(job: Compilation) -> list[str]:
     command += ["-Xfatbin=-compress-all"]
     # GCC would follow our links and name headers by their path in the prefix, which Bazel does not know.
     host = [*_HOST_CODE, *_HOST_CXX, "-fno-canonical-system-headers"]
+    # The host code of these files only launches kernels.
+    host.append("-O1")
     for flag in dict.fromkeys(job.flags):
         if flag == "-nvcc_options=ftz=true":
             command.append("--ftz=true")
-        elif flag.startswith(("-D", "-U", "-gencode=", "--generate-code=")):
+        elif flag.startswith(("-D", "-U", "-std=", "-gencode=", "--generate-code=")):
             command.append(flag)
         # CUB and Thrust need exceptions enabled in host code.
-        elif flag.startswith("-f") and flag != "-fno-exceptions":
+        elif flag.startswith(("-f", "-O")) and flag != "-fno-exceptions":
             host.append(flag)
     return [*command, "-Xcompiler=" + ",".join(host)]
 
@@ -97,6 +102,7 @@ def link(arguments: list[str]) -> list[str]:
         "-pthread",
         "-Wl,--gc-sections,--as-needed,--strip-all,--disable-new-dtags,-O2,-z,relro,-z,noexecstack",
         *arguments,
+        f"-L{ROOT}/private",
         f"-L{HOST}/lib",
         f"@{ROOT}/libraries.rsp",
     ]

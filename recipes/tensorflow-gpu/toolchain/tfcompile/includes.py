@@ -6,6 +6,7 @@ the target does not declare, Bazel stops with that header's name.
 
 from __future__ import annotations
 
+import functools
 import re
 from pathlib import Path
 
@@ -19,19 +20,25 @@ _EIGEN_TENSOR = "third_party/eigen3/unsupported/Eigen/CXX11/Tensor"
 _HARMLESS = {"EIGEN_USE_THREADS", "EIGEN_USE_GPU", "_USE_MATH_DEFINES"}
 
 
+@functools.cache
+def _directives(path: str) -> list[tuple[bytes, bytes]]:
+    """Empty for a header that is generated, and so not at this path."""
+    return _DIRECTIVE.findall(Path(path).read_bytes()) if Path(path).exists() else []
+
+
 class Includes:
-    def __init__(self, source: str) -> None:
+    def __init__(self, *sources: str) -> None:
         self.headers: set[str] = set()
         self.eigen_uses_gpu = False
         # What the source defines above one of its includes.
         self.early_macros: set[str] = set()
-        self._read(source, is_source=True)
+        for source in sources:
+            self._read(source, is_source=True)
 
     def _read(self, path: str, is_source: bool = False) -> None:
-        directives = _DIRECTIVE.findall(Path(path).read_bytes())
         skipped: list[bool] = []
         macros: set[str] = set()
-        for name, rest in directives:
+        for name, rest in _directives(path):
             if name.startswith(b"if"):
                 skipped.append(name != b"ifndef" and bool(_NEVER.match(rest)))
             elif name in (b"elif", b"else") and skipped:
@@ -55,5 +62,5 @@ class Includes:
     def _follow(self, header: str) -> None:
         if header not in self.headers:
             self.headers.add(header)
-            if header.startswith("tensorflow/") and Path(header).exists():
+            if header.startswith("tensorflow/"):
                 self._read(header)

@@ -49,9 +49,9 @@ def fetch(command_key: str, output: str) -> dict[str, Any] | None:
     return None
 
 
-def store(command_key: str, output: str, files: list[str], cost: dict[str, float]) -> None:
+def store(command_key: str, output: str, files: list[str], **more: object) -> None:
     digests = {path: digest(path) for path in files}
-    head = json.dumps({"files": digests, "cost": cost}).encode()
+    head = json.dumps({"files": digests, **more}).encode()
     folder = STATE / "objects" / command_key
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{os.getpid()}.partial"

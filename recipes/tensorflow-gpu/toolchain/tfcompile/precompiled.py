@@ -18,7 +18,7 @@ from settings import PRECOMPILED_HEADERS, STATE
 
 def use(command: list[str], job: Compilation) -> tuple[list[str], list[str]]:
     """The flags that give `job` a precompiled header, if one suits it, and the files that went into that."""
-    found = Includes(job.source)
+    found = Includes(*job.members or [job.source])
     if not (text := _prelude(found, job)):
         return [], []
     record = _obtain(text, command, job)
