@@ -141,6 +141,11 @@ def test_a_cpu_build_under_a_cuda_name_fails(workshop, prefix):
         assert fault in output
 
 
+def test_the_package_is_run_with_the_users_library_path(prefix):
+    write(prefix / MODULE / "__init__.py", "import os; raise ImportError(os.environ['LD_LIBRARY_PATH'])")
+    assert_fails(prefix, "CUDA built in", "/site/cudnn", LD_LIBRARY_PATH="/site/cudnn")
+
+
 def test_an_import_error_fails(prefix):
     write(prefix / MODULE / "__init__.py", "raise ImportError('undefined symbol: _ZN4absl')")
     assert_fails(prefix, "CUDA built in", "undefined symbol: _ZN4absl")

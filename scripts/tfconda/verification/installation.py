@@ -27,9 +27,11 @@ def inspectors(home: Home) -> Path:
     return tools.environment(home, "inspectors", _INSPECTORS) / "bin"
 
 
-def run(command: Sequence[str | Path], timeout: int | None = None) -> subprocess.CompletedProcess[str]:
-    """Runs as after a plain install: nothing of the user's points the loader or Python anywhere."""
-    variables = {name: value for name, value in os.environ.items() if not re.match(r"LD_|PYTHON", name)}
+def run(
+    command: Sequence[str | Path], timeout: int | None = None, *, as_user: bool = False
+) -> subprocess.CompletedProcess[str]:
+    """Unless `as_user`, nothing of the user's points the loader anywhere, so what the package lacks shows."""
+    variables = {name: value for name, value in os.environ.items() if as_user or not name.startswith("LD_")}
     return subprocess.run(
         command,
         env=variables | {"LC_ALL": "C"},
@@ -114,7 +116,7 @@ class Installation:
 
     def python(self, *arguments: str, timeout: int) -> subprocess.CompletedProcess[str]:
         try:
-            return run([self.prefix / "bin/python", "-I", "-B", *arguments], timeout)
+            return run([self.prefix / "bin/python", "-I", "-B", *arguments], timeout, as_user=True)
         except subprocess.TimeoutExpired:
             return subprocess.CompletedProcess(arguments, -9, "", f"no answer in {timeout} seconds")
 
