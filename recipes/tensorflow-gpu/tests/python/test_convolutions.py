@@ -45,3 +45,47 @@ def test_convolutions_and_their_gradients(image, window, inputs, outputs, dtype)
     actual = any_rank, output, *tape.gradient(output, [images, filters], upstream)
     for ours, numpys in zip(actual, (right[0], *right)):
         np.testing.assert_allclose(ours, numpys, atol=0.4)
+
+
+def convolve(images, filters, upstream, **options):
+    with tf.device("CPU"), tf.GradientTape() as tape:
+        tape.watch([images, filters])
+        output = tf.nn.convolution(images, filters, **options)
+    with tf.device("CPU"):
+        return output, *tape.gradient(output, [images, filters], upstream)
+
+
+@pytest.mark.parametrize("channels_first", [False, True])
+@pytest.mark.parametrize("groups", [1, 2, 6])
+@pytest.mark.parametrize(("image", "window"), [((7,), (3,)), *SIDES])
+def test_the_cpu_takes_groups_and_channels_first(image, window, groups, channels_first):
+    rng = np.random.default_rng(0)
+    shapes = (2, *image, 6), (*window, 6 // groups, 12), (2, *np.subtract(image, window) + 1, 12)
+    arrays = [rng.integers(-1, 2, shape).astype(np.float32) for shape in shapes]
+    by_group = map(expected, *(np.split(array, groups, -1) for array in arrays))
+    right = [np.concatenate(parts, -1) for parts in zip(*by_group)]
+    sides = "DHW"[-len(image) :]
+    if channels_first:
+        for results, places in ((arrays, (0, 2)), (right, (0, 1))):
+            for place in places:
+                results[place] = np.moveaxis(results[place], -1, 1)
+    actual = convolve(*map(tf.constant, arrays), data_format=f"NC{sides}" if channels_first else f"N{sides}C")
+    for ours, numpys in zip(actual, right):
+        np.testing.assert_array_equal(ours, numpys)
+
+
+@pytest.mark.parametrize("rank", [1, 2, 3])
+def test_keras_fits_and_predicts_with_groups_on_the_cpu(rank):
+    images = np.random.default_rng(0).standard_normal((8, *[5] * rank, 4), np.float32)
+    with tf.device("CPU"):
+        tf.keras.utils.set_random_seed(0)
+        layer = getattr(tf.keras.layers, f"Conv{rank}D")(8, 3, groups=2, activation="relu", bias_initializer="ones")
+        model = tf.keras.Sequential([tf.keras.Input(images.shape[1:]), layer])
+        model.compile("sgd", "mse")
+        first, last = model.fit(images, np.zeros((8, *[3] * rank, 8)), epochs=2, verbose=0).history["loss"]
+        predictions = model.predict(images, verbose=0)
+    filters, biases = layer.get_weights()
+    parts = zip(*(np.split(array, 2, -1) for array in (images, filters, predictions)))
+    outputs = np.concatenate([expected(*part)[0] for part in parts], -1)
+    assert last < first
+    np.testing.assert_allclose(predictions, np.maximum(outputs + biases, 0), atol=1e-5)
