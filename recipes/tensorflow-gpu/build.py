@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 
-from tfbuild import bazel, c_package, files, python_package, records, smoke, sources, workspace
+from tfbuild import bazel, c_package, files, patches, python_package, records, smoke, sources, workspace
 from tfbuild.context import BuildError, Context
 
 
@@ -17,7 +17,7 @@ def build(context: Context, smoke_only: bool) -> None:
     files.remove_tree(context.work)
     sources.unpack(context)
     stage("patching")
-    workspace.apply_patches(context)
+    patches.apply_to_sources(context)
     stage("configuring")
     action_log = context.home / "logs" / time.strftime("actions-%Y%m%d-%H%M%S.jsonl")
     action_log.parent.mkdir(parents=True, exist_ok=True)
@@ -34,7 +34,8 @@ def build(context: Context, smoke_only: bool) -> None:
         stage("assembling")
         c_package.assemble(context)
         python_package.assemble(context)
-        files.copy_tree(context.work / "estimator", context.staged("tensorflow-estimator"))
+        for name in context.release["repackaged_wheels"]:
+            (context.work / "wheels" / name).rename(context.staged(name))
         records.write(context)
     stage("packaging")
     files.remove_tree(context.work)

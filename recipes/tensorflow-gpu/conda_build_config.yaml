@@ -1,5 +1,12 @@
-# The oldest glibc that the packages run on. The matrix is in the top-level file of this name.
+# The matrix is in the top-level file of this name.
+
+# The oldest glibc that the packages run on.
 c_stdlib:
   - sysroot
 c_stdlib_version:
   - "2.28"
+
+# Each build packages both.
+keras_major:
+  - "2"
+  - "3"

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 from tfbuild import bazel, cuda, resources, sources
 from tfbuild.context import BuildError, Context, identity
 
@@ -61,6 +62,14 @@ def test_a_rebuilt_package_of_the_same_version_has_another_identity(tmp_path):
 def test_a_missing_source_is_named_with_where_to_get_it(context):
     with pytest.raises(BuildError, match=r"no tensorflow\. Run `tfconda sources`, or save https://"):
         sources.unpack(context)
+
+
+def test_the_record_names_the_release_of_the_origin_that_was_built(context):
+    (context.home / "mirror").mkdir(parents=True)
+    for source in yaml.safe_load((context.release_folder / "sources.yaml").read_text()).values():
+        (context.home / "mirror" / source["origins"][-1]["file"]).touch()
+    for source in sources.mirrored(context).values():
+        assert source["version"] in source["file"]
 
 
 def test_an_altered_source_is_not_unpacked(context):

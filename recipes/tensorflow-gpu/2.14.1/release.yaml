@@ -46,67 +46,74 @@ files_from_tensorflow:
   third_party/systemlibs/grpc.bazel.generate_cc.bzl: com_github_grpc_grpc/bazel/generate_cc.bzl
   third_party/systemlibs/grpc.bazel.protobuf.bzl: com_github_grpc_grpc/bazel/protobuf.bzl
 
-# Scripts that run a program of the host environment, and change when its package does.
+# Scripts that run a program of one of conda-build's environments, and change when its package does.
 code_generators:
-  com_google_protobuf/protoc.sh: {package: libprotobuf, command: protoc}
-  com_github_grpc_grpc/grpc_cpp_plugin.sh: {package: libgrpc, command: grpc_cpp_plugin}
-  cython/cython.sh: {package: cython, command: python -m cython}
+  com_google_protobuf/protoc.sh: {environment: build, package: libprotobuf, command: protoc}
+  com_github_grpc_grpc/grpc_cpp_plugin.sh: {environment: build, package: libgrpc, command: grpc_cpp_plugin}
+  cython/cython.sh: {environment: host, package: cython, command: python -m cython}
 
 # Repositories made of conda's headers.
-#   headers: pattern in the host prefix -> folder that the matches appear in
+#   environment: host unless given. The build environment has those that Python's packages could not live beside.
+#   headers: pattern in that environment -> folder that the matches appear in
 #   includes: folders on the search path; the top one unless given
 libraries:
   boringssl: {headers: {include/openssl: .}}
   com_github_grpc_grpc:
+    environment: build
     headers: {include/grpc*: .}
     deps: ["@com_google_absl//:conda_headers", "@com_google_protobuf//:conda_headers"]
-  com_google_absl: {headers: {include/absl: .}}
-  com_google_protobuf: {headers: {include/google: .}}
-  com_googlesource_code_re2: {headers: {include/re2: .}}
+  com_google_absl: {environment: build, headers: {include/absl: .}}
+  com_google_protobuf: {environment: build, headers: {include/google: .}}
+  com_googlesource_code_re2: {environment: build, headers: {include/re2: .}}
   curl: {headers: {include/curl: .}}
   dlpack: {headers: {include/dlpack: include}}
-  double_conversion: {headers: {include/double-conversion: .}}
+  double_conversion: {environment: build, headers: {include/double-conversion: .}}
   eigen_archive:
     headers: {include/eigen3/*: .}
     defines: [EIGEN_MAX_ALIGN_BYTES=64, EIGEN_USE_AVX512_GEMM_KERNELS=0]
-  gif: {headers: {include/gif_lib.h: .}}
-  icu: {headers: {include/unicode: .}}
-  jsoncpp_git: {headers: {include/json: .}}
+  gif: {environment: build, headers: {include/gif_lib.h: .}}
+  icu: {environment: build, headers: {include/unicode: .}}
+  jsoncpp_git: {environment: build, headers: {include/json: .}}
   libjpeg_turbo: {headers: {"include/j[cemp]*.h": .}}
   local_config_nccl:
     headers: {include/nccl.h: third_party/nccl}
     deps: ["@local_config_cuda//cuda:cuda_headers"]
   local_config_python: {headers: {"include/python{python}/*": .}}
   ml_dtypes:
-    headers: {"lib/python{python}/site-packages/ml_dtypes/include": .}
+    environment: build
+    headers: {"lib/python3.??/site-packages/ml_dtypes/include": .}
     deps: ["@org_tensorflow//third_party/eigen3"]
-  onednn: {headers: {include/dnnl*.h: ., include/oneapi: .}}
+  onednn: {environment: build, headers: {include/dnnl*.h: ., include/oneapi: .}}
   org_sqlite: {headers: {include/sqlite3*.h: .}}
   png: {headers: {include/png*.h: .}, deps: ["@zlib//:conda_headers"]}
   pybind11:
     headers: {include/pybind11: .}
     deps: ["@local_config_python//:conda_headers"]
-  pypi_numpy: {headers: {"lib/python{python}/site-packages/numpy/core/include/numpy": .}}
-  snappy: {headers: {include/snappy*.h: .}}
+  pypi_numpy: {headers: {"lib/python{python}/site-packages/numpy/_core/include/numpy": .}}
+  snappy: {environment: build, headers: {include/snappy*.h: .}}
   zlib: {headers: {include/zlib.h: ., include/zconf.h: .}}
 
-# conda package -> its libraries. Each output keeps only those that it uses.
+# conda package -> its library. These keep their ABI for years, and stay dependencies.
+# Each of our libraries links only those that it uses.
 linked_libraries:
   cuda-cudart: libcudart.so
-  double-conversion: libdouble-conversion.so
-  giflib: libgif.so
-  icu: libicuuc.so
-  jsoncpp: libjsoncpp.so
-  libabseil: libabsl_*.so
   libcurl: libcurl.so
-  libgrpc: libgpr.so libgrpc.so libgrpc++.so
   libjpeg-turbo: libjpeg.so
   libpng: libpng.so
-  libprotobuf: libprotobuf.so
   libsqlite: libsqlite3.so
   libzlib: libz.so
-  onednn: libdnnl.so
   openssl: libcrypto.so
+
+# conda package of the build environment -> the libraries of which libtensorflow holds its own copy.
+private_libraries:
+  double-conversion: libdouble-conversion.so
+  giflib: libgif.so
+  icu: libicudata.so libicuuc.so
+  jsoncpp: libjsoncpp.so
+  libabseil: libabsl_*.so
+  libgrpc: libaddress_sorting.so libgpr.so libgrpc.so libgrpc++.so libupb.so
+  libprotobuf: libprotobuf.so
+  onednn: libdnnl.so
   re2: libre2.so
   snappy: libsnappy.so
 
@@ -124,6 +131,28 @@ precompiled_headers:
   - [tensorflow/tsl/platform/errors.h]
   - [tensorflow/tsl/platform/logging.h]
 
+# How many C++ files may share a translation unit; the first prefix of a file's path decides.
+group_sizes:
+  # The generators link these one at a time.
+  tensorflow/core/ops/: 1
+  # Each of these fills gigabytes by itself.
+  tensorflow/core/kernels/conv_ops_: 1
+  tensorflow/core/kernels/conv_grad_: 1
+  tensorflow/core/kernels/matmul_op: 1
+  tensorflow/core/kernels/training_ops: 1
+  tensorflow/core/kernels/resource_variable_ops: 1
+  tensorflow/core/kernels/scatter_op: 1
+  tensorflow/core/kernels/linalg/eig_op: 1
+  tensorflow/core/kernels/linalg/svd_op: 1
+  tensorflow/core/kernels/linalg/matrix_square_root: 1
+  tensorflow/core/kernels/linalg/matrix_logarithm: 1
+  tensorflow/core/kernels/segment_reduction_ops_impl: 1
+  tensorflow/core/kernels/cwise_op: 5
+  tensorflow/core/kernels/data/: 12
+  tensorflow/core/kernels/linalg/: 4
+  tensorflow/core/kernels/: 7
+  "": 16
+
 # Patches that TensorFlow's tree holds for its libraries.
 patches_from_tensorflow:
   farmhash_gpu_archive: third_party/farmhash/farmhash_support_cuda.patch
@@ -139,18 +168,16 @@ smoke_targets:
   - //tensorflow/core/kernels:histogram_op
   - //tensorflow/core/kernels:histogram_op_gpu
 
-# The folder of C++ headers: links to neighbours in include/, and copies from the repositories.
-linked_headers: [absl, google, tensorflow]
+# The libraries' headers that ours include: pattern in the repositories -> place in the folder of C++ headers.
 copied_headers:
+  com_google_absl/root/absl: .
+  com_google_protobuf/root/google: .
+  com_googlesource_code_re2/root/re2: .
   eigen_archive/root/*: .
   farmhash_archive/src/farmhash.h: .
   local_config_cuda/cuda/root/third_party/gpus/cuda/cuda_config.h: third_party/gpus/cuda
   ml_dtypes/root/include: .
   nsync/public/*.h: .
-
-# What a C++ program links, since our headers call into all of them.
-cxx_api_libraries: [tensorflow_cc, tensorflow_framework, protobuf, absl_status, absl_statusor, absl_strings, absl_hash,
-  absl_low_level_hash, absl_city, absl_raw_hash_set, absl_throw_delegate, absl_str_format_internal, absl_cord]
 
 # Code that ends up inside our files, and so brings its licence along.
 licences:
@@ -160,7 +187,9 @@ licences:
   gemmlowp: repositories/gemmlowp/LICENSE
   highwayhash: repositories/highwayhash/LICENSE
   nsync: repositories/nsync/LICENSE
-compiled_in_packages: [cccl, cuda-cccl_linux-64, dlpack, eigen, ml_dtypes, pybind11, scipy]
+compiled_in_packages:
+  build: [ml_dtypes]
+  host: [cccl, cuda-cccl_linux-64, dlpack, eigen, pybind11, scipy]
 
 python:
   # Each takes the .py files and compiles the .proto files that it matches.
@@ -242,9 +271,9 @@ python:
       - tensorflow.python._pywrap_tfcompile
 
   # For pip; meta.yaml has conda's, and its test runs `pip check`.
-  requirements: [absl-py, astunparse, flatbuffers, gast, google-pasta, grpcio, h5py, "keras>=2.14,<2.15", ml_dtypes==0.2.0,
-    numpy<2, opt_einsum, packaging, "protobuf>=4.21,<4.22", setuptools, six, "tensorboard>=2.14,<2.15",
-    "tensorflow-estimator>=2.14,<2.15", termcolor, typing_extensions, wrapt<1.15]
+  requirements: [absl-py, astunparse, flatbuffers, gast, google-pasta, grpcio, h5py, "keras>=2.14,<4", ml_dtypes>=0.2,
+    numpy<3, opt_einsum, packaging, protobuf>=4.21, setuptools, six, tensorboard>=2.14,
+    "tensorflow-estimator>=2.14,<2.15", termcolor, typing_extensions, wrapt]
 
 # Where each of sources.yaml's archives is unpacked.
 source_folders:
@@ -257,4 +286,6 @@ source_folders:
   highwayhash: [repositories/highwayhash]
   nsync: [repositories/nsync]
   cudnn_frontend: [repositories/cudnn_frontend_archive]
-  tensorflow_estimator: [estimator]
+
+# The rest of them are pure Python, and each is packaged apart.
+repackaged_wheels: [tensorflow_estimator, keras_2.14.0, keras_3.10.0, keras_3.12.4, keras_3.16.0]

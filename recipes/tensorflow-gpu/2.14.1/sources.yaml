@@ -89,6 +89,7 @@ highwayhash:
       size: 133600
     # Another commit, the one that TensorFlow pins: we found no recorded hash for the maker's archive of 9490b14.
     - url: https://github.com/google/highwayhash/archive/c13d28517a4db259d738ea4886b1f00352a3cc33.tar.gz
+      version: "c13d285"
       file: highwayhash-c13d285.tar.gz
       sha256: c0e2b9931fbcce3bfbcd7999c3c114f404ac0f8b89775a5bbccbcaa501868e58
 
@@ -124,3 +125,40 @@ tensorflow_estimator:
       file: tensorflow_estimator-2.14.0-py2.py3-none-any.whl
       sha256: 820bf57c24aa631abb1bbe4371739ed77edb11361d61381fd8e790115ac0fd57
       size: 440664
+
+# Pure Python too. meta.yaml chooses the Keras 3 that suits the variant's Python.
+keras_2.14.0:
+  version: "2.14.0"
+  license: Apache-2.0
+  origins:
+    - pip: keras==2.14.0
+      file: keras-2.14.0-py3-none-any.whl
+      sha256: d7429d1d2131cc7eb1f2ea2ec330227c7d9d38dab3dfdf2e78defee4ecc43fcd
+      size: 1709236
+
+keras_3.10.0:
+  version: "3.10.0"
+  license: Apache-2.0
+  origins:
+    - pip: keras==3.10.0
+      file: keras-3.10.0-py3-none-any.whl
+      sha256: c095a6bf90cd50defadf73d4859ff794fad76b775357ef7bd1dbf96388dae7d3
+      size: 1380082
+
+keras_3.12.4:
+  version: "3.12.4"
+  license: Apache-2.0
+  origins:
+    - pip: keras==3.12.4
+      file: keras-3.12.4-py3-none-any.whl
+      sha256: 5570a3136a202ce1ea3956a697f3b085d2ab22e1102742cb22a3c6039c8db38e
+      size: 2054296
+
+keras_3.16.0:
+  version: "3.16.0"
+  license: Apache-2.0
+  origins:
+    - pip: keras==3.16.0
+      file: keras-3.16.0-py3-none-any.whl
+      sha256: f79877ec97dd8c654dd1ac35f8ed4fa28f0bd35997789ee34d16543457089f88
+      size: 1730660

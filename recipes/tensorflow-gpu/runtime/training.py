@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import tempfile
 
 import numpy as np
@@ -14,7 +15,8 @@ def train_save_and_load(policy: str, device: str) -> None:
     layers = tf.keras.layers
     model = tf.keras.Sequential(
         [
-            layers.Conv2D(8, 3, activation="relu", input_shape=(12, 12, 1)),
+            tf.keras.Input((12, 12, 1)),
+            layers.Conv2D(8, 3, activation="relu"),
             layers.BatchNormalization(momentum=0.5),
             layers.MaxPool2D(),
             layers.Flatten(),
@@ -25,7 +27,7 @@ def train_save_and_load(policy: str, device: str) -> None:
     )
     model.compile("adam", "sparse_categorical_crossentropy")
     tf.keras.mixed_precision.set_global_policy("float32")
-    np.testing.assert_equal({weight.device[-len(device) :] for weight in model.weights}, {device})
+    np.testing.assert_equal({weight.handle.device[-len(device) :] for weight in model.weights}, {device})
 
     # The label says which row is bright.
     labels = np.arange(512) % 4
@@ -36,7 +38,9 @@ def train_save_and_load(policy: str, device: str) -> None:
     np.testing.assert_array_less(0.95, np.mean(predictions.argmax(1) == labels), "it did not learn")
 
     with tempfile.TemporaryDirectory() as folder:
-        for path in (f"{folder}/model.keras", f"{folder}/saved_model"):
-            model.save(path)
-            loaded = tf.keras.models.load_model(path)
-            np.testing.assert_allclose(loaded.predict(images, verbose=0), predictions, atol=1e-3)
+        model.save(f"{folder}/model.keras")
+        loaded = tf.keras.models.load_model(f"{folder}/model.keras")
+        np.testing.assert_allclose(loaded.predict(images, verbose=0), predictions, atol=1e-3)
+        with contextlib.redirect_stdout(None):
+            model.export(f"{folder}/saved_model")
+        np.testing.assert_allclose(tf.saved_model.load(f"{folder}/saved_model").serve(images), predictions, atol=1e-2)

@@ -16,6 +16,8 @@ from .context import BuildError, Context
 
 # nvcc runs its parts through /bin/sh, and each shell has its own line around the word Killed.
 OUT_OF_MEMORY = re.compile(r"\bKilled\b|(?i:signal 9\b|out of memory|Cannot allocate memory)")
+_REMOTE_CACHE_FILE = "TFCONDA_REMOTE_CACHE_FILE"
+_REMOTE_ERROR = 34  # Bazel's exit status
 
 
 def build(context: Context, *arguments: str) -> None:
@@ -24,6 +26,9 @@ def build(context: Context, *arguments: str) -> None:
         status, lacked_memory = _run(context, [f"--jobs={jobs}", f"--local_cpu_resources={jobs}", *arguments])
         if not status:
             return
+        if status == _REMOTE_ERROR and os.environ.pop(_REMOTE_CACHE_FILE, ""):
+            print("The remote cache does not let us in, so this build goes without it.", flush=True)
+            continue
         if not lacked_memory:
             raise BuildError(f"Bazel failed with status {status}. The first ERROR above has the cause.")
         if jobs == 1:
@@ -69,8 +74,8 @@ def _run(context: Context, arguments: list[str]) -> tuple[int, bool]:
 def _cache_settings(context: Context) -> Path:
     """In a private file, because a command line would show the remote cache's password."""
     flags = [f"--disk_cache={context.home / 'cache/bazel'}"]
-    if url := os.environ.get("TFCONDA_REMOTE_CACHE"):
-        scheme, _, rest = url.partition("://")
+    if url_file := os.environ.get(_REMOTE_CACHE_FILE):
+        scheme, _, rest = Path(url_file).read_text().partition("://")
         credentials, _, location = rest.rpartition("@")
         flags += [f"--remote_cache={scheme}://{location}", "--remote_timeout=20", "--remote_retries=1"]
         # Bazel itself would encode them with the URL alphabet of Base64, which servers refuse.

@@ -41,6 +41,13 @@ def _libraries(context: Context, folder: Path) -> None:
     files.write(folder / "libtensorflow.so", f"INPUT(-l:{_RUNTIME} -l:{FRAMEWORK})\n")
     files.link(folder / "libtensorflow.so.2", _RUNTIME)
 
+    private = sorted(context.private_libraries.iterdir())
+    for path in private:
+        files.copy(path, folder / path.name, executable=True)
+    # Our C++ headers call into them.
+    names = " ".join(f"-l:{path.name}" for path in private)
+    files.write(folder / "libtensorflow_private.so", f"INPUT(AS_NEEDED({names}))\n")
+
 
 def _own_headers(context: Context, root: Path) -> None:
     for line in set((context.outputs / "tfconda/headers.txt").read_text().split()):
@@ -54,16 +61,15 @@ def _own_headers(context: Context, root: Path) -> None:
 
 
 def _library_headers(context: Context, folder: Path) -> None:
-    for name in context.release["linked_headers"]:
-        files.link(folder / name, f"../{name}")
+    files.link(folder / "tensorflow", "../tensorflow")
     for pattern, place in context.release["copied_headers"].items():
         for path in context.repositories.glob(pattern):
-            (files.copy_tree if path.is_dir() else files.copy)(path, folder / place / path.name)
+            files.copy_path(path, folder / place / path.name)
 
 
 def _pkg_config(context: Context, folder: Path) -> None:
     defines = " ".join(f"-D{define}" for define in context.release["libraries"]["eigen_archive"]["defines"])
-    cxx_libraries = " ".join(f"-l{name}" for name in context.release["cxx_api_libraries"])
+    cxx_libraries = "-ltensorflow_cc -ltensorflow_framework -ltensorflow_private"
     for name, language, compile_flags, libraries in (
         ("tensorflow", "C", "-I${prefix}/include", "-ltensorflow"),
         ("tensorflow_cc", "C++", f"-std=c++17 -I${{prefix}}/{CXX_HEADERS} {defines}", cxx_libraries),

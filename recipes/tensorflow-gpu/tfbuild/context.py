@@ -77,6 +77,10 @@ class Context:
         return self.work / "repositories"
 
     @property
+    def private_libraries(self) -> Path:
+        return self.repositories / "toolchain/private"
+
+    @property
     def outputs(self) -> Path:
         return self.work / "bazel/execroot/org_tensorflow/bazel-out/k8-opt/bin"
 
@@ -94,6 +98,10 @@ class Context:
         """As nvcc numbers them: 86 for 8.6."""
         words = self.variant["cuda_capabilities"].split(",")
         return sorted({int(word.replace(".", "")) for word in words})
+
+    def environment(self, name: str) -> Path:
+        """The prefix of conda-build's "build" or "host" environment."""
+        return {"build": self.build_prefix, "host": self.prefix}[name]
 
     def staged(self, package: str) -> Path:
         """The package's files, laid out as in a prefix."""

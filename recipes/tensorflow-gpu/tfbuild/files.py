@@ -39,3 +39,7 @@ def copy_tree(source: Path, destination: Path) -> None:
     for path in source.rglob("*"):
         if path.is_file() and "__pycache__" not in path.parts:
             copy(path, destination / path.relative_to(source))
+
+
+def copy_path(source: Path, destination: Path) -> None:
+    (copy_tree if source.is_dir() else copy)(source, destination)

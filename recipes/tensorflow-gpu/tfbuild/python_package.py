@@ -26,7 +26,7 @@ def assemble(context: Context) -> None:
     for name, source in context.release["python"]["renamed"].items():
         files.copy(context.tree / source, site / name)
     _compiled_parts(context, site)
-    protoc = [f"{context.prefix}/bin/protoc", f"--python_out={site}", *_sources(context, ".proto")]
+    protoc = [f"{context.build_prefix}/bin/protoc", f"--python_out={site}", *_sources(context, ".proto")]
     subprocess.run(protoc, cwd=context.tree, check=True)
     _stand_ins(context, site)
     files.copy_tree(RECIPE / "runtime", package / "tfconda")

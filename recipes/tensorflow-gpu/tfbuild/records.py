@@ -7,12 +7,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from . import cuda, files, workspace
+from . import cuda, files, patches
 from .context import Context, installed_packages
 from .sources import mirrored
 
 _COMPILERS = ["bazel", "clang", "cuda-nvcc-tools", "gxx_impl_linux-64", "lld", "sysroot_linux-64"]
-_PACKAGED_APART = "tensorflow_estimator"
 
 
 def gather_licences(context: Context) -> None:
@@ -20,18 +19,19 @@ def gather_licences(context: Context) -> None:
     for name, pattern in context.release["licences"].items():
         for path in context.work.glob(pattern):
             files.copy(path, folder / name / path.name)
-    for package in installed_packages(context.prefix, context.release["compiled_in_packages"]):
+    for package in _held_packages(context):
         files.copy_tree(Path(package["extracted_package_dir"], "info/licenses"), folder / package["name"])
 
 
 def write(context: Context) -> None:
-    sources = [{"name": name} | source for name, source in mirrored(context).items() if name != _PACKAGED_APART]
+    apart = context.release["repackaged_wheels"]
+    sources = [{"name": name} | source for name, source in mirrored(context).items() if name not in apart]
     record = {
         "format": 1,
         "sources": sources,
         "patches": [
             {"name": f"{path.parent.name}/{path.name}", "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
-            for path in workspace.patches(context)
+            for path in [*patches.of_tensorflow(context), *patches.of_library(context)]
         ],
         "compilers": {tool["name"]: tool["version"] for tool in installed_packages(context.build_prefix, _COMPILERS)},
         "lazy_libraries": [cuda.soname(context, name) for name in cuda.LAZY_LIBRARIES],
@@ -43,11 +43,20 @@ def write(context: Context) -> None:
         files.write(folder / "sbom.cdx.json", json.dumps(_sbom(context, package, sources), indent=1))
 
 
+def _held_packages(context: Context) -> list[dict[str, Any]]:
+    """The conda packages whose code is inside ours."""
+    compiled_in = context.release["compiled_in_packages"]
+    return [
+        *installed_packages(context.build_prefix, [*compiled_in["build"], *context.release["private_libraries"]]),
+        *installed_packages(context.prefix, compiled_in["host"]),
+    ]
+
+
 def _sbom(context: Context, package: str, sources: list[dict[str, str]]) -> dict[str, Any]:
-    names = [*context.release["compiled_in_packages"], *context.release["linked_libraries"], *cuda.LAZY_PACKAGES]
+    dependencies = installed_packages(context.prefix, [*context.release["linked_libraries"], *cuda.LAZY_PACKAGES])
     libraries = [
         _component(found) | {"purl": f"pkg:conda/{found['name']}@{found['version']}?build={found['build']}"}
-        for found in installed_packages(context.prefix, names)
+        for found in [*_held_packages(context), *dependencies]
     ]
     return {
         "bomFormat": "CycloneDX",

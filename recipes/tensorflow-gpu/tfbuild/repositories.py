@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from . import files, placeholders
+from . import files, patches, placeholders
 from .context import BuildError, Context, identity
 from .placeholders import Labels
 
@@ -55,12 +55,19 @@ def _link_headers(context: Context, name: str, library: dict[str, Any]) -> str:
     """Shows Bazel a library's own headers and no others, so that it hashes all that is read."""
     root = context.repositories / name / "root"
     shutil.rmtree(root, ignore_errors=True)
+    environment = library.get("environment", "host")
+    own_patches = patches.of_library(context, name)
     for pattern, folder in library["headers"].items():
-        found = sorted(context.prefix.glob(pattern.format(python=context.variant["python"])))
+        found = sorted(context.environment(environment).glob(pattern.format(python=context.variant["python"])))
         if not found:
-            raise BuildError(f"The host environment has no {pattern}, which {name} needs.")
+            raise BuildError(f"The {environment} environment has no {pattern}, which {name} needs.")
         for path in found:
-            files.link(root / folder / path.name, path)
+            if own_patches:
+                files.copy_path(path, root / folder / path.name)
+            else:
+                files.link(root / folder / path.name, path)
+    for patch in own_patches:
+        patches.apply(patch, root)
     return _LIBRARY.format(
         includes=[str(Path("root", folder)) for folder in library.get("includes", ["."])],
         defines=library.get("defines", []),
@@ -70,6 +77,7 @@ def _link_headers(context: Context, name: str, library: dict[str, Any]) -> str:
 
 def _write_code_generators(context: Context) -> None:
     for script, tool in context.release["code_generators"].items():
-        packages = identity(context.prefix, [tool["package"]])
-        command = f'exec external/toolchain/compile --generator external/toolchain/host/bin/{tool["command"]} "$@"'
+        packages = identity(context.environment(tool["environment"]), [tool["package"]])
+        program = f"external/toolchain/{tool['environment']}/bin/{tool['command']}"
+        command = f'exec external/toolchain/compile --generator {program} "$@"'
         files.write(context.repositories / script, f"#!/bin/sh\n# {packages}{command}\n", True)

@@ -27,7 +27,7 @@ def mirrored(context: Context) -> dict[str, dict[str, str]]:
             last = origins[-1]
             by_hand = f"save {last.get('url') or 'the wheel of ' + last['pip']} as {mirror / last['file']}"
             raise BuildError(f"The mirror has no {name}. Run `tfconda sources`, or {by_hand}.")
-        sources[name] = source | {"file": origin["file"], "sha256": origin["sha256"]}
+        sources[name] = source | {key: origin[key] for key in ("version", "file", "sha256") if key in origin}
     return sources
 
 
@@ -36,7 +36,8 @@ def unpack(context: Context) -> None:
         archive = context.home / "mirror" / source["file"]
         if hashlib.sha256(archive.read_bytes()).hexdigest() != source["sha256"]:
             raise BuildError(f"{archive} is damaged: its sha256 is not the listed one. Run `tfconda sources`.")
-        for folder in context.release["source_folders"][name]:
+        is_wheel = name in context.release["repackaged_wheels"]
+        for folder in [f"wheels/{name}"] if is_wheel else context.release["source_folders"][name]:
             _unpack(archive, context.work / folder)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from . import files
+from . import files, private_libraries
 from .context import RECIPE, Context, identity
 
 _COMPILERS = ["clang-*", "libclang-cpp*", "libllvm*", "sysroot_linux-64", "kernel-headers_linux-64"]
@@ -30,16 +30,15 @@ def prepare(context: Context, action_log: Path) -> None:
         "precompiled_headers": context.release["precompiled_headers"],
     }
     files.write(folder / "settings.json", json.dumps(settings, indent=1))
+    files.write(folder / "group_sizes.bzl", f"GROUP_SIZES = {list(context.release['group_sizes'].items())}\n")
     files.write(folder / "clang.id", identity(context.build_prefix, _COMPILERS + _STANDARD_LIBRARY))
 
+    private_libraries.prepare(context)
     linked = context.release["linked_libraries"]
-    names = [
-        f"-l:{path.name}\n"
-        for pattern in " ".join(linked.values()).split()
-        for path in sorted((context.prefix / "lib").glob(pattern))
-    ]
-    files.write(folder / "libraries.rsp", "".join(names) + "-ldl\n-lrt\n-lm\n")
+    names = [*linked.values(), *sorted(path.name for path in context.private_libraries.iterdir())]
+    files.write(folder / "libraries.rsp", "".join(f"-l:{name}\n" for name in names) + "-ldl\n-lrt\n-lm\n")
     files.write(
         folder / "libraries.id",
-        identity(context.build_prefix, ["lld"]) + identity(context.prefix, list(linked)),
+        identity(context.build_prefix, ["lld", *context.release["private_libraries"]])
+        + identity(context.prefix, list(linked)),
     )

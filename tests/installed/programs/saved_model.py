@@ -1,4 +1,4 @@
-"""saved_model.py write|read FOLDER: prints a trained model's predictions as JSON."""
+"""saved_model.py write|read|serve FOLDER: prints a trained model's predictions as JSON."""
 
 import json
 import sys
@@ -14,6 +14,9 @@ if action == "write":
     model.compile("adam", "mse")
     model.fit(words, words[:, 0], epochs=3, verbose=0)
     model.save(folder)
+    predictions = model.predict(words, verbose=0)
+elif action == "read":
+    predictions = tf.keras.models.load_model(folder).predict(words, verbose=0)
 else:
-    model = tf.keras.models.load_model(folder)
-print(json.dumps(model.predict(words, verbose=0).tolist()))
+    predictions = tf.saved_model.load(folder)(words.astype(np.float32)).numpy()
+print(json.dumps(predictions.tolist()))

@@ -1,0 +1,111 @@
+"""Rewrites `match` as `if` and `else`, which AutoGraph can convert.
+
+A comparison with a value stays a comparison, so that a tensor gives a tf.cond. Python matches the other patterns.
+"""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import gast
+from tensorflow.python.autograph.pyct import parser, templates
+
+_MATCHER = """
+def matcher(subject, constants):
+    match subject:
+        case {pattern}:
+            return ({names})
+"""
+
+
+class _Constants:
+    """A pattern can name a value or a class only by a dotted name."""
+
+    def __init__(self, values: tuple[object, ...]) -> None:
+        self.__dict__.update((f"c{index}", value) for index, value in enumerate(values))
+
+
+def captures(subject: object, pattern: str, names: tuple[str, ...], *constants: object) -> tuple[object, ...] | None:
+    """Called by converted code: the values that the pattern binds to `names`, or None if it does not match."""
+    return _matcher(pattern, names)(subject, _Constants(constants))
+
+
+@functools.cache
+def _matcher(pattern: str, names: tuple[str, ...]) -> Callable[[object, _Constants], tuple[object, ...] | None]:
+    scope: dict[str, Any] = {}
+    exec(_MATCHER.format(pattern=pattern, names="".join(f"{name}, " for name in names)), scope)
+    return scope["matcher"]  # type: ignore[no-any-return]
+
+
+def transform(node: gast.AST, context: Any) -> gast.AST:
+    if not any(isinstance(inner, gast.Match) for inner in gast.walk(node)):
+        return node
+    used = {inner.id for inner in gast.walk(node) if isinstance(inner, gast.Name)}
+    return _Rewriter(lambda name: context.namer.new_symbol(name, used)).visit(node)
+
+
+class _Pattern(gast.NodeTransformer):  # type: ignore[misc]
+    """Takes the user's names out of a pattern, so that it can be compiled by itself."""
+
+    def __init__(self, pattern: gast.AST) -> None:
+        self.constants: list[gast.AST] = []
+        bound = (getattr(inner, field, None) for inner in gast.walk(pattern) for field in ("name", "rest"))
+        self.names = tuple(sorted(set(filter(None, bound))))
+        self.text = ast.unparse(gast.gast_to_ast(self.visit(pattern)))
+
+    def visit_Name(self, node: gast.AST) -> gast.AST:
+        self.constants.append(node)
+        return parser.parse_expression(f"constants.c{len(self.constants) - 1}")
+
+    visit_Attribute = visit_Name
+
+
+class _Rewriter(gast.NodeTransformer):  # type: ignore[misc]
+    def __init__(self, new_name: Callable[[str], str]) -> None:
+        self._new_name = new_name
+
+    def visit_Match(self, node: gast.AST) -> list[gast.AST]:
+        self.generic_visit(node)
+        subject = self._new_name("subject")
+        statements: list[gast.AST] = []
+        for case in reversed(node.cases):
+            statements = self._case(subject, case, otherwise=statements)
+        return [*templates.replace("subject = value", subject=subject, value=node.subject), *statements]
+
+    def _case(self, subject: str, case: gast.AST, otherwise: list[gast.AST]) -> list[gast.AST]:
+        before: list[gast.AST] = []
+        body, guard = case.body, case.guard
+        choices = case.pattern.patterns if isinstance(case.pattern, gast.MatchOr) else [case.pattern]
+        if all(isinstance(choice, gast.MatchValue) for choice in choices):
+            test = _joined(gast.Or(), [_expression("a == b", a=subject, b=choice.value) for choice in choices])
+        elif isinstance(case.pattern, gast.MatchAs) and not case.pattern.pattern:
+            test = None
+            if case.pattern.name:
+                before = templates.replace("name = subject", name=case.pattern.name, subject=subject)
+        else:
+            pattern, found = _Pattern(case.pattern), self._new_name("captures")
+            call = parser.parse_expression(
+                f"ag__.match_statements.captures({subject}, {pattern.text!r}, {pattern.names})"
+            )
+            call.args += pattern.constants
+            before = templates.replace("found = call", found=found, call=call)
+            test = parser.parse_expression(f"{found} is not None")
+            if names := "".join(f"{name}, " for name in pattern.names):
+                body = [parser.parse(f"{names} = {found}"), *body]
+                # The names are bound only in the branch that is taken, and so are no state of a loop around it.
+                if guard:
+                    function = parser.parse_expression(f"(lambda {names}: None)(*{found})")
+                    function.func.body, guard = guard, function
+        tests = [part for part in (test, guard) if part]
+        return [*before, gast.If(_joined(gast.And(), tests), body, otherwise)] if tests else [*before, *body]
+
+
+def _expression(template: str, **parts: object) -> gast.AST:
+    return templates.replace_as_expression(template, **parts)
+
+
+def _joined(operator: gast.AST, tests: list[gast.AST]) -> gast.AST:
+    return gast.BoolOp(operator, tests) if len(tests) > 1 else tests[0]

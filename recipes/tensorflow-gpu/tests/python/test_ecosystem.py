@@ -1,0 +1,149 @@
+"""TensorFlow with whichever Python, NumPy, protobuf, wrapt and Keras the environment has."""
+
+import gc
+import importlib
+import sys
+import warnings
+
+import keras
+import ml_dtypes
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorflow.compiler.tf2xla.python import xla
+
+IS_KERAS_2 = keras.__version__.startswith("2.")
+
+
+def test_eager_tensors_leave_nothing_behind():
+    def live_blocks_after(calls):
+        for _ in range(calls):
+            tf.zeros(2).note = []
+            tf.zeros(2)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = live_blocks_after(500)
+    assert live_blocks_after(2000) - before < 200
+
+
+MATCHING = """
+import tensorflow as tf
+
+def function(x, mode):
+    match mode:
+        case "halve" | "half":
+            x = x / 2
+        case [a, *rest] if a > 0:
+            x = x * a + len(rest)
+        case {"add": int(n)}:
+            return x + n
+        case other:
+            x = x + len(str(other))
+    for step in tf.range(3):
+        match step:
+            case 1:
+                continue
+            case _:
+                x += 100
+    if x < 0:
+        x = -x
+    return x
+"""
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="needs Python 3.10")
+@pytest.mark.parametrize("mode", ["half", (3, 0, 0), (-1,), {"add": 4}, "whole"], ids=str)
+def test_autograph_converts_match(mode, tmp_path, monkeypatch):
+    tmp_path.joinpath("matching.py").write_text(MATCHING)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "matching", raising=False)
+    function = importlib.import_module("matching").function
+    for x in tf.constant([-600.0, 6.0]):
+        assert float(tf.function(function)(x, mode)) == float(function(x, mode))
+
+
+@pytest.mark.parametrize("kind", [dict, tuple, list])
+def test_a_tracked_container_passes_through_a_function_and_a_saved_model(kind, tmp_path):
+    def holder_of(value):
+        holder = tf.Module()
+        holder.items = {"total": value} if kind is dict else kind([value])
+        return holder
+
+    through_function = tf.function(lambda x: holder_of(x + 1).items)(tf.constant(6.0))
+    tf.saved_model.save(holder_of(tf.Variable(7.0)), str(tmp_path))
+    for items in (through_function, tf.saved_model.load(str(tmp_path)).items):
+        assert [float(value) for value in tf.nest.flatten(items)] == [7.0]
+
+
+@pytest.mark.parametrize("dtype", [np.bool_, np.uint8, np.int64, np.float16, ml_dtypes.bfloat16, np.complex128])
+def test_arrays_go_both_ways(dtype):
+    array = np.arange(6).reshape(2, 3).astype(dtype).T
+    tensor = tf.constant(array)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        results = [tensor.numpy(), np.array(tensor), np.asarray(tf.Variable(tensor))]
+    results += [tf.make_ndarray(tf.make_tensor_proto(array)), tf.numpy_function(np.copy, [tensor], dtype).numpy()]
+    for result in results:
+        assert result.dtype == dtype
+        np.testing.assert_array_equal(result, array)
+
+
+def test_changing_a_copy_leaves_the_tensor():
+    tensor = tf.constant([1.0, 2.0])
+    np.array(tensor)[0] = 5
+    assert tensor.numpy().tolist() == [1, 2]
+
+
+def test_strings_go_both_ways():
+    assert tf.strings.upper(np.array(["é a", "b"]), "utf-8").numpy().tolist() == ["É A".encode(), b"B"]
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "GB18030", "UTF-16-BE", "KOI8-R"])
+def test_the_private_icu_has_its_converters(encoding):
+    text = "Жук"
+    assert tf.strings.unicode_transcode(text.encode(encoding), encoding, "UTF-8").numpy().decode() == text
+
+
+def test_a_graph_is_written_as_text_and_compared(tmp_path):
+    graph = tf.function(lambda x: x * 0.1).get_concrete_function(tf.TensorSpec([2])).graph.as_graph_def()
+    tf.io.write_graph(graph, str(tmp_path), "graph.pbtxt")
+    tf.test.TestCase().assertProtoEquals(tmp_path.joinpath("graph.pbtxt").read_text(), graph)
+
+
+def test_tensorboard_reads_our_summaries(tmp_path):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    with tf.summary.create_file_writer(str(tmp_path)).as_default():
+        tf.summary.scalar("loss", 0.25, step=3)
+        tf.summary.flush()
+    (event,) = EventAccumulator(str(tmp_path)).Reload().Tensors("loss")
+    assert (event.step, tf.make_ndarray(event.tensor_proto)) == (3, 0.25)
+
+
+def test_tf_keras_is_the_installed_keras():
+    from tensorflow.keras.layers import Dense
+
+    assert Dense is tf.keras.layers.Dense is keras.layers.Dense
+    assert tf.optimizers.Adam is keras.optimizers.Adam
+
+
+def test_estimators_work_with_keras_2_and_otherwise_say_so():
+    if IS_KERAS_2:
+        assert tf.estimator.ModeKeys.TRAIN == "train"
+    else:
+        with pytest.raises(AttributeError, match='conda install "keras=2"'):
+            tf.estimator.ModeKeys  # noqa: B018
+
+
+def test_callbacks_that_watch_a_metric_work():
+    model = tf.keras.Sequential([tf.keras.Input((2,)), tf.keras.layers.Dropout(0.0), tf.keras.layers.Dense(1)])
+    model.compile(tf.keras.optimizers.SGD(0.0), "mse")
+    callbacks = [tf.keras.callbacks.EarlyStopping("loss", patience=2), tf.keras.callbacks.ReduceLROnPlateau("loss")]
+    assert model.fit(np.ones((4, 2)), np.ones(4), epochs=9, callbacks=callbacks, verbose=0).epoch == [0, 1, 2]
+
+
+def test_xlas_slices_move_back_until_they_fit():
+    whole = tf.reshape(tf.range(12), (3, 4))
+    assert xla.dynamic_slice(whole, [2, 1], [2, 2]).numpy().tolist() == [[5, 6], [9, 10]]
+    assert xla.dynamic_update_slice(whole, [[-1, -2]], [0, 9]).numpy()[0].tolist() == [0, 1, -1, -2]

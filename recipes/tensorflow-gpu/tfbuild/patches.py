@@ -1,0 +1,33 @@
+"""Finds and applies the release's patches."""
+
+from __future__ import annotations
+
+import subprocess
+from pathlib import Path
+
+from .context import Context
+
+
+def of_tensorflow(context: Context) -> list[Path]:
+    return sorted((context.release_folder / "patches").glob("*/*.patch"))
+
+
+def of_library(context: Context, name: str = "*") -> list[Path]:
+    """The patches for one library's files, or for all."""
+    return sorted((context.release_folder / "library-patches").glob(f"{name}/*.patch"))
+
+
+def apply(patch: Path, folder: Path) -> None:
+    print(f"Applying {patch.parent.name}/{patch.name}", flush=True)
+    options = ["-p1", "--silent", "--batch", "--forward", "--fuzz=0", "--no-backup-if-mismatch"]
+    subprocess.run(["patch", *options, "-i", patch], cwd=folder, check=True)
+
+
+def apply_to_sources(context: Context) -> None:
+    for patch in of_tensorflow(context):
+        apply(patch, context.tree)
+    for name, path in context.release["patches_from_tensorflow"].items():
+        apply(context.tree / path, context.repositories / name)
+    for name in context.release["repackaged_wheels"]:
+        for patch in of_library(context, name):
+            apply(patch, context.work / "wheels" / name)

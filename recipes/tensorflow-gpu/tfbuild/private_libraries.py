@@ -1,0 +1,69 @@
+"""Makes our own copies of the libraries whose ABI conda-forge changes often.
+
+Each gets a name that no other package has, so the environment may hold any version of the original.
+"""
+
+from __future__ import annotations
+
+import subprocess
+from fnmatch import fnmatch
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from . import files, icu_data
+from .context import Context, installed_packages
+
+_INFO_OFFSET = 4  # of st_info in an Elf64_Sym
+_UNIQUE, _WEAK = 10, 2  # STB_GNU_UNIQUE, STB_WEAK
+
+
+def private_name(name: str) -> str:
+    """libgrpc++.so.1.54 -> libtensorflow_grpc++.so"""
+    return f"libtensorflow_{name.removeprefix('lib').partition('.so')[0]}.so"
+
+
+def prepare(context: Context) -> None:
+    originals = _originals(context)
+    for name, original in originals.items():
+        copy = context.private_libraries / name
+        files.copy(original, copy, executable=True)
+        if original.name.startswith("libicudata"):
+            icu_data.keep_converters_alone(copy, context.tool("gcc"))
+        _weaken_unique_symbols(copy)
+        renamings = [
+            word
+            for needed in _needed(copy)
+            if private_name(needed) in originals
+            for word in ("--replace-needed", needed, private_name(needed))
+        ]
+        options = ["--set-soname", name, "--force-rpath", "--set-rpath", "$ORIGIN", *renamings]
+        subprocess.run([context.build_prefix / "bin/patchelf", *options, copy], check=True)
+
+
+def _originals(context: Context) -> dict[str, Path]:
+    """By private name. They come from conda's package cache, where no path of this machine is written into them."""
+    wanted = context.release["private_libraries"]
+    return {
+        private_name(path.name): path
+        for package in installed_packages(context.build_prefix, list(wanted))
+        for path in sorted(Path(package["extracted_package_dir"], "lib").glob("*.so"))
+        if any(fnmatch(path.name, pattern) for pattern in wanted[package["name"]].split())
+    }
+
+
+def _needed(library: Path) -> list[str]:
+    with library.open("rb") as stream:
+        return [tag.needed for tag in ELFFile(stream).get_section_by_name(".dynamic").iter_tags("DT_NEEDED")]
+
+
+def _weaken_unique_symbols(library: Path) -> None:
+    """The loader shares a unique symbol with every library in the process, even another version of this one."""
+    with library.open("r+b") as stream:
+        table = ELFFile(stream).get_section_by_name(".dynsym")
+        symbols = bytearray(table.data())
+        for place in range(_INFO_OFFSET, len(symbols), table["sh_entsize"]):
+            if symbols[place] >> 4 == _UNIQUE:
+                symbols[place] = _WEAK << 4 | symbols[place] & 0xF
+        stream.seek(table["sh_offset"])
+        stream.write(symbols)

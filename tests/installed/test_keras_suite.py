@@ -1,0 +1,64 @@
+"""Keras's own tests, on the CPU: what passes with the official tensorflow-cpu wheel passes with ours."""
+
+import fnmatch
+import os
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+pytestmark = pytest.mark.slow
+SUITE = yaml.safe_load(Path(__file__).with_name("keras_suite.yaml").read_text())
+FILES = [f"keras/src/{folder}/{name}_test.py" for folder, names in SUITE["files"].items() for name in names]
+
+
+@pytest.fixture(scope="module")
+def sources(ours_with_neighbours, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keras")
+    (folder / "requirement.txt").write_text("keras=={version} --hash=sha256:{sha256}".format(**SUITE["source"]))
+    download = ["download", "--no-deps", "--no-binary=keras", "--no-build-isolation", "-r", "requirement.txt"]
+    subprocess.run([ours_with_neighbours.prefix / "bin/python", "-m", "pip", *download], cwd=folder, check=True)
+    (archive,) = folder.glob("*.tar.gz")
+    shutil.unpack_archive(archive, folder)
+    return folder / archive.name.removesuffix(".tar.gz")
+
+
+@pytest.fixture(scope="module")
+def official_python(ours_with_neighbours, tmp_path_factory):
+    """The wheel hides our TensorFlow, and sees the same neighbours."""
+    folder = tmp_path_factory.mktemp("official")
+    venv = [ours_with_neighbours.prefix / "bin/python", "-m", "venv", "--system-site-packages", folder]
+    subprocess.run(venv, check=True)
+    subprocess.run([folder / "bin/pip", "install", "--no-compile", SUITE["oracle"]], check=True)
+    return folder / "bin/python"
+
+
+def outcomes(python, sources, selection):
+    """By pytest's name for each case. Keras itself comes from `sources`."""
+    report = sources / "report.xml"
+    options = ["-qq", "--tb=line", "--continue-on-collection-errors", "-o", "junit_family=xunit1", "--junitxml", report]
+    variables = {"CUDA_VISIBLE_DEVICES": "", "KERAS_BACKEND": "tensorflow", "KERAS_HOME": str(sources / "home")}
+    result = subprocess.run([python, "-m", "pytest", *options, *selection], cwd=sources, env=os.environ | variables)
+    assert result.returncode in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+    found = {}
+    for case in ElementTree.parse(report).iter("testcase"):
+        file = next(file for file in FILES if file[:-3].replace("/", ".") in case.get("classname") + case.get("name"))
+        parts = [case.get("classname").rpartition(".")[2], case.get("name")] if case.get("classname") else []
+        found["::".join([file, *parts])] = next((child.tag for child in case if child.tag != "properties"), "passed")
+    return found
+
+
+def test_what_passes_with_the_official_wheel_passes_with_ours(ours_with_neighbours, official_python, sources):
+    ours = outcomes(ours_with_neighbours.prefix / "bin/python", sources, FILES)
+    theirs = outcomes(official_python, sources, [name for name, outcome in ours.items() if outcome != "passed"])
+    lost = {name for name, outcome in theirs.items() if outcome == "passed"}
+    print(f"{len(FILES)} files: {Counter(ours.values())}; {len(lost)} of the others pass with the official wheel")
+
+    patterns = [pattern for patterns in SUITE["exceptions"].values() for pattern in patterns]
+    excused = {pattern: fnmatch.filter(lost, f"*{pattern}") for pattern in patterns}
+    assert sorted(lost.difference(*excused.values())) == []
+    assert [pattern for pattern, names in excused.items() if not names] == []
