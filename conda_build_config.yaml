@@ -42,7 +42,7 @@ cuda_capabilities:
   - "12.0"                     # RTX 50
   - "75,80,86,89,90,100,120"   # Turing to Blackwell
   - "5.2"                      # GTX 900
-  - "50,60,61,70,75,80,86,90"  # Maxwell to Hopper, also on drivers older than 580
+  - "50,60,61,70,75,80,86,90,100,120"  # every card and driver: the one for a client that cannot tell the GPU
 
 # GCC gives libstdc++ and is nvcc's host compiler; clang compiles the rest.
 gcc_version:

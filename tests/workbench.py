@@ -51,6 +51,7 @@ class Workbench:
         self.control.mkdir()
         shutil.copytree(suite.ROOT / "scripts", self.checkout / "scripts")
         shutil.copytree(MINIATURE, self.checkout / "recipes")
+        shutil.copy(suite.FINGERPRINT_FILE, self.checkout / "recipes")
         shutil.copy(MINIATURE / "verify.py", self.checkout / "scripts/tfconda/commands")
         shutil.copy(suite.MATRIX_FILE, self.checkout)
 

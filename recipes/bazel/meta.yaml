@@ -2,6 +2,7 @@
 {% set own_source = environ.get("BAZEL_SOURCE") %}
 
 # load_setup_py_data is conda-build's way to ask a Python file for values.
+{% set digests = load_setup_py_data(setup_file="../fingerprint.py", from_recipe_dir=True) %}
 {% if own_source %}
 {% set version = load_setup_py_data(setup_file="release.py", from_recipe_dir=True).get("version", "0") %}
 {% else %}
@@ -43,7 +44,7 @@ outputs:
       - bin/bazel
       - libexec/bazel
     build:
-      string: {{ "release" if own_source else "standalone" }}_{{ number }}
+      string: {{ "release_" ~ digests.own_sources.bazel if own_source else "standalone" }}_h{{ digests.recipes.bazel }}_{{ number }}
 {% if own_source %}
       # conda-build asks release.py for the version again while it packs the output.
       script_env:

@@ -3,6 +3,7 @@
 {% set own_source = environ.get("CUDNN_SOURCE") %}
 
 # load_setup_py_data is conda-build's way to ask a Python file for values.
+{% set digests = load_setup_py_data(setup_file="../fingerprint.py", from_recipe_dir=True) %}
 {% if own_source %}
 {% set stated = load_setup_py_data(setup_file="cudnn_files.py", from_recipe_dir=True).get("version", "0") %}
 # The header has three numbers. The variant gives the fourth, if it is of the same release.
@@ -25,7 +26,7 @@ source:
 
 build:
   number: {{ number }}
-  string: cuda{{ cuda_major }}_{{ number }}
+  string: cuda{{ cuda_major }}{{ "_" ~ digests.own_sources.cudnn if own_source else "" }}_h{{ digests.recipes.cudnn }}_{{ number }}
   script: CUDA_MAJOR={{ cuda_major }} python -B "$RECIPE_DIR/build.py"
   script_env:
 {% for name in ("CUDNN_SOURCE", "CUDNN_SOURCE_VERSION", "TFCONDA_HOME", "XDG_DATA_HOME") if environ.get(name) %}

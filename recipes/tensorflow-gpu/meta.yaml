@@ -1,5 +1,5 @@
 {% set version = "2.14.1" %}
-{% set revision = 0 %}
+{% set revision = 1 %}
 {% set smoke = environ.get("TFCONDA_SMOKE") == "1" %}
 
 {% set cuda = cuda_compiler_version | string %}
@@ -11,48 +11,59 @@
 # The solver prefers the highest number, and so the build that covers most cards.
 {% set number = 100 * (cards | length) + revision %}
 
-# Each is held to one ABI, so that the build and the output solve to the same.
+# load_setup_py_data is conda-build's way to ask a Python file for values. It takes no arguments and Jinja has no hash
+# function, so the variant is folded into the recipe's digest here. Python stands in the build string itself.
+{% set digests = load_setup_py_data(setup_file="../fingerprint.py", from_recipe_dir=True) %}
+{% set recipe_hash = "h" ~ digests.recipes["tensorflow-gpu"] %}
+{% set folded = namespace(value=0) %}
+{% for byte in ([recipe_hash, flavour, cudnn, gcc_version, clang_version, c_stdlib_version, digests.own_sources.cudnn] | join(" ")).encode() %}
+{% set folded.value = (folded.value * 16777619 + byte) % 4294967291 %}
+{% endfor %}
+{% set build_string = "%s_h%08x_%d" % (flavour, folded.value, number) %}
+
+# Machine code runs on the later capabilities of its own major version.
+{% set runs_on = [] %}
+{% for card in cards %}
+{% set _ = runs_on.append(">=%d.%d,<%d" % (card // 10, card % 10, card // 10 + 1)) %}
+{% endfor %}
+
+# These keep their ABI for years, and stay dependencies.
 {% set shared_libraries = [
-  "double-conversion 3.4.*",
-  "giflib 5.2.*",
-  "icu 78.*",
-  "jsoncpp 1.9.8.*",
-  "libabseil 20230125.*",
+  "c-ares 1.*",
   "libcurl 8.*",
-  "libgrpc 1.54.3.*",
-  "libjpeg-turbo 3.2.*",
+  "libjpeg-turbo 3.*",
   "libpng 1.6.*",
-  "libprotobuf 3.21.12.*",
   "libsqlite 3.*",
-  "onednn 3.12.* *threadpool*",
   "openssl 3.*",
-  "re2 2023.03.02.*",
-  "snappy 1.2.*",
   "zlib 1.*",
 ] %}
 
-# TensorBoard 2.14 imports pkg_resources, which newer setuptools lacks.
 {% set python_packages = [
   "absl-py >=1.0.0",
   "astunparse >=1.6.0",
   "python-flatbuffers >=23.5.26",
   "gast >=0.5.3",
   "google-pasta >=0.1.1",
-  "grpcio >=1.54,<1.55",
+  "grpcio >=1.54",
   "h5py >=2.9.0",
-  "keras >=2.14.0,<2.15",
-  "ml_dtypes ==0.2.0",
-  "numpy >=1.23.5,<2",
+  "ml_dtypes >=0.2.0",
+  "numpy >=1.23.5,<3",
   "opt_einsum >=2.3.2",
   "packaging",
-  "protobuf >=4.21,<4.22",
-  "setuptools <81",
+  "protobuf >=4.21",
+  "setuptools",
   "six >=1.12.0",
-  "tensorboard >=2.14,<2.15",
   "termcolor >=1.1.0",
   "typing_extensions >=3.6.6",
-  "wrapt >=1.11.0,<1.15",
+  "wrapt >=1.11.0",
 ] %}
+
+# The newest Keras 3 for this Python, and the oldest Python for that Keras.
+{% set keras_3, keras_3_python = {"py39": ("3.10.0", "3.9"), "py310": ("3.12.4", "3.10")}.get(py, ("3.16.0", "3.11")) %}
+# Keras 2.14.0 with our patches for NumPy 2 and Python 3.12.
+{% set keras_2 = "2.14.0.1" %}
+
+{% set licences = "Apache-2.0 AND BSD-3-Clause AND MIT AND MPL-2.0 AND Unicode-3.0" %}
 
 # The sources are listed in VERSION/sources.yaml, and build.py takes them from the mirror.
 package:
@@ -71,14 +82,14 @@ build:
     - TFCONDA_VARIANT_CPU_LEVEL={{ cpu_level }}
     - TFCONDA_VARIANT_GCC_VERSION={{ gcc_version }}
     - TFCONDA_VARIANT_CLANG_VERSION={{ clang_version }}
-{% for name in ("TFCONDA_HOME", "TFCONDA_JOBS", "TFCONDA_REMOTE_CACHE", "XDG_DATA_HOME") if environ.get(name) %}
+{% for name in ("TFCONDA_HOME", "TFCONDA_JOBS", "TFCONDA_REMOTE_CACHE_FILE", "XDG_DATA_HOME", "BAZEL_SOURCE", "CUDNN_SOURCE") if environ.get(name) %}
     - {{ name }}
 {% endfor %}
 
 requirements:
   build:
     - {{ stdlib("c") }}
-    - bazel 6.*
+    - bazel 6.* {{ "*_%s_*" % digests.own_sources.bazel if digests.own_sources.bazel else "" }}
     - clangxx {{ clang_version }}.*
     - cuda-cuobjdump
     - cuda-nvcc-tools
@@ -88,11 +99,27 @@ requirements:
     - gxx_impl_linux-64 {{ gcc_version }}.*
     - lld {{ clang_version }}.*
     - patch
+    - patchelf
+    - pyelftools
     - python >=3.11,<3.12
     - pyyaml
+    - setuptools
+    # libtensorflow holds its own copy of these, so an environment may have any version of them.
+    - double-conversion 3.4.*
+    - giflib 5.2.*
+    - icu 78.*
+    - jsoncpp 1.9.8.*
+    - libabseil 20230125.*
+    - libgrpc 1.54.3.*
+    - libprotobuf 3.21.12.*
+    - onednn 3.12.* *threadpool*
+    - re2 2023.03.02.*
+    - snappy 1.2.*
+    # For its C++ headers.
+    - ml_dtypes 0.2.0.*
   host:
     - python
-    - cudnn
+    - cudnn {{ "%s.* *_%s_*" % (cudnn, digests.own_sources.cudnn) if digests.own_sources.cudnn else "" }}
     - cuda-version {{ cuda_compiler_version }}.*
     - cuda-cccl
     - cuda-crt-dev_linux-64
@@ -112,6 +139,8 @@ requirements:
     - cython
     - dlpack 1.*
     - eigen 5.0.1.*
+    # What is compiled against NumPy 2 also runs on NumPy 1.
+    - numpy 2.*
     - pybind11 2.13.*
     # It has the Sobol direction numbers.
     - scipy
@@ -126,7 +155,7 @@ outputs:
     build:
       script: cp -a "$SRC_DIR/staged/libtensorflow/." "$PREFIX"
       number: {{ number }}
-      string: {{ flavour }}_{{ number }}
+      string: {{ build_string }}
       # Run paths are relative from the start, and `tfconda verify` checks where they lead.
       binary_relocation: false
       detect_binary_files_with_prefix: false
@@ -143,7 +172,7 @@ outputs:
       run:
         - __glibc >={{ c_stdlib_version }}
         - _x86_64-microarch-level >={{ level }}
-        - cuda-version {{ cuda }}.*
+        - cuda-version >={{ cuda }},<{{ cuda.split(".")[0] | int + 1 }}
         - cuda-cudart
         - cuda-cupti
         # cuDNN 9.10 is the last for capabilities below 7.5.
@@ -155,13 +184,13 @@ outputs:
         - libgcc >={{ gcc_version }}
         - libstdcxx >={{ gcc_version }}
         - nccl
-        - onednn * *threadpool*
       run_constrained:
         # A constraint, so that a machine with no driver at all can install it for the CPU.
         - __cuda >={{ cuda.split(".")[0] }}
+        - __cuda_arch {{ runs_on | join("|") }}
         - libtensorflow_cc <0a0
         - libtensorflow_framework <0a0
-        - tensorflow-base <0a0
+        - tensorflow-base {{ version }} *_sm*
     test:
       requires:
         - gxx_impl_linux-64 {{ gcc_version }}.*
@@ -173,17 +202,17 @@ outputs:
         - bash tests/native/run.sh
     about:
       home: https://www.tensorflow.org
-      license: Apache-2.0 AND BSD-3-Clause AND MIT AND MPL-2.0
+      license: {{ licences }}
       license_file: licenses/
       summary: TensorFlow's C and C++ libraries with CUDA, without XLA
 
   - name: tensorflow-estimator
     version: "2.14.0"
     build:
-      script: cp -a "$SRC_DIR/staged/tensorflow-estimator/." "$SP_DIR"
+      script: cp -a "$SRC_DIR/staged/tensorflow_estimator/." "$SP_DIR"
       noarch: python
       number: {{ revision }}
-      string: wheel_{{ revision }}
+      string: wheel_{{ recipe_hash }}_{{ revision }}
     requirements:
       host:
         - python >=3.9
@@ -198,11 +227,42 @@ outputs:
       license_file: licenses/tensorflow/LICENSE
       summary: The makers' wheel of tf.estimator, repackaged with no pin on another TensorFlow
 
+  # conda-forge's Keras asks for conda-forge's TensorFlow.
+  - name: keras
+    version: "{{ keras_2 if keras_major == '2' else keras_3 }}"
+    build:
+      script: cp -a "$SRC_DIR/staged/keras_{{ '2.14.0' if keras_major == '2' else keras_3 }}/." "$SP_DIR"
+      noarch: python
+      number: {{ revision }}
+      string: wheel_{{ recipe_hash }}_{{ revision }}
+    requirements:
+      host:
+        - python >=3.9
+      run:
+{% if keras_major == "2" %}
+        - python >=3.9
+{% else %}
+        - python >={{ keras_3_python }}
+        - absl-py
+        - h5py
+        - ml_dtypes
+        - namex
+        - numpy
+        - optree
+        - packaging
+        - rich
+{% endif %}
+    about:
+      home: https://keras.io
+      license: Apache-2.0
+      license_file: licenses/tensorflow/LICENSE
+      summary: The makers' wheel of Keras, repackaged with no pin on another TensorFlow
+
   - name: tensorflow-gpu
     build:
       script: cp -a "$SRC_DIR/staged/tensorflow-gpu/." "$PREFIX"
       number: {{ number }}
-      string: {{ py }}_{{ flavour }}_{{ number }}
+      string: {{ py }}_{{ build_string }}
       binary_relocation: false
       detect_binary_files_with_prefix: false
       overlinking_ignore_patterns:
@@ -219,17 +279,22 @@ outputs:
         - python
         - {{ pin_subpackage("libtensorflow", exact=True) }}
         - _x86_64-microarch-level >={{ level }}
+        # An environment with upstream's Keras 2 keeps it, on the Pythons where that works.
+        - keras {{ "2.14.*" if py in ("py39", "py310", "py311") else keras_2 }}|>=3.10,<4
+        - tensorboard >=2.14
         - tensorflow-estimator 2.14.*
 {% for spec in python_packages %}
         - {{ spec }}
 {% endfor %}
       run_constrained:
         - __cuda >={{ cuda.split(".")[0] }}
-        - tensorflow-base <0a0
+        - __cuda_arch {{ runs_on | join("|") }}
+        - tensorflow-base {{ version }} *_sm*
     test:
       requires:
         - pip
         - pytest
+        - scipy
       files:
         - tests/python/
       commands:
@@ -237,18 +302,26 @@ outputs:
         - pytest -p no:cacheprovider tests/python
     about:
       home: https://www.tensorflow.org
-      license: Apache-2.0 AND BSD-3-Clause AND MIT AND MPL-2.0
+      license: {{ licences }}
       license_file: licenses/
       summary: TensorFlow for Python with CUDA, without XLA
 
-  # The name that other packages ask for.
-  - name: tensorflow
+  # The names that other packages ask for.
+  - name: tensorflow-base
     build:
       number: {{ number }}
-      string: {{ py }}_{{ flavour }}_{{ number }}
+      string: {{ py }}_{{ build_string }}
     requirements:
       run:
         - {{ pin_subpackage("tensorflow-gpu", exact=True) }}
+
+  - name: tensorflow
+    build:
+      number: {{ number }}
+      string: {{ py }}_{{ build_string }}
+    requirements:
+      run:
+        - {{ pin_subpackage("tensorflow-base", exact=True) }}
     test:
       commands:
         - test -s "$PREFIX/share/tfconda/tensorflow-gpu/record.json"

@@ -21,6 +21,7 @@ COMMANDS = (
     "ci",
     "clean",
 )
+_FOR_CONDA = ("admit",)
 
 
 def _overview() -> None:
@@ -30,7 +31,8 @@ def _overview() -> None:
 def main() -> None:
     app = typer.Typer(callback=_overview, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     # Importing only the command that runs keeps `check` and `explain` quick.
-    for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
-        app.command()(getattr(importlib.import_module(f"tfconda.commands.{name}"), name))
+    for name in [name for name in sys.argv[1:2] if name in (*COMMANDS, *_FOR_CONDA)] or COMMANDS:
+        command = getattr(importlib.import_module(f"tfconda.commands.{name}"), name)
+        app.command(hidden=name in _FOR_CONDA)(command)
     with reported():
         app(prog_name="tfconda")

@@ -5,6 +5,7 @@ import os
 import shlex
 from pathlib import Path
 
+from tfconda import conda_plugin, itself
 from tfconda.condarc import Condarc
 from tfconda.credentials import redacted
 from tfconda.errors import UserError
@@ -12,6 +13,9 @@ from tfconda.files import write_atomically
 from tfconda.home import CHANNEL_NAME, Home
 
 DEFAULT_ENVIRONMENT = "tensorflow"
+PLAIN_BUILD_LOCK = "conda-build"
+# For a package that may be meant for another machine's GPUs.
+ANY_GPU = {"CONDA_OVERRIDE_CUDA_ARCH": ""}
 
 # "#!final" keeps the user's own .condarc from adding to a setting; their proxy and certificates still apply.
 _CONDARC = """\
@@ -28,9 +32,15 @@ number_channel_notices: 0
 anaconda_upload: false  #!final
 conda_build:
   root-dir: {work}  #!final
-  output_folder: {output}  #!final
+  output_folder: {work}  #!final
   pkg_format: "2"  #!final
-  zstd_compression_level: 3
+  zstd_compression_level: 12
+"""
+
+_ENTRY_POINTS = """\
+[conda]
+tfconda-cuda-arch = tfconda_plugin.cuda_arch
+tfconda-plain-builds = tfconda_plugin.plain_builds
 """
 
 _ACTIVATION = """\
@@ -54,13 +64,31 @@ def write(home: Home, prefix: Path) -> None:
         "channel_parent": home.channel.parent.as_uri(),
         "packages": home.conda_packages,
         "environments": home.environments,
-        "work": home.work / "conda-build",
-        "output": home.channel,
+        "work": home.plain_builds,
     }
     quoted = {name: json.dumps(str(value)) for name, value in values.items()}
     write_atomically(prefix / ".condarc", _CONDARC.format(channel=CHANNEL_NAME, **quoted))
     create_empty_channel(home.channel)
     _hide_recorded_credentials(home.conda_packages)
+
+
+def install_plugin(home: Home, prefix: Path) -> None:
+    [site_packages] = {path.resolve() for path in prefix.glob("lib/python3.*/site-packages")}
+    settings = {
+        "output": str(home.plain_builds),
+        "channel": str(home.channel),
+        "lock": str(home.locks / PLAIN_BUILD_LOCK),
+        "admit": itself.command("admit"),
+        "variables": {"TFCONDA_HOME": str(home.root)},
+    }
+    files = {f"tfconda_plugin/{path.name}": path.read_text() for path in Path(conda_plugin.__path__[0]).glob("*.py")}
+    files |= {
+        "tfconda_plugin/settings.json": json.dumps(settings),
+        "tfconda_plugin-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: tfconda-plugin\nVersion: 1\n",
+        "tfconda_plugin-1.dist-info/entry_points.txt": _ENTRY_POINTS,
+    }
+    for name, text in files.items():
+        write_atomically(site_packages / name, text)
 
 
 def _hide_recorded_credentials(packages: Path) -> None:

@@ -82,6 +82,11 @@ class Home:
         return work / f"tfconda-{hashlib.sha256(bytes(self.root)).hexdigest()[:8]}" if work.is_symlink() else work
 
     @property
+    def plain_builds(self) -> Path:
+        """Where plain `conda build` works, and leaves its packages."""
+        return self.work / "conda-build"
+
+    @property
     def tools(self) -> Path:
         """tfconda's own environments."""
         return self.root / "tools"

@@ -29,7 +29,7 @@ def leftovers(home: Home) -> dict[Path, list[Path]]:
     builds = [f"{recipe.parent.name}*/" for recipe in suite.RECIPES.glob("*/meta.yaml")]
     archives = [origin.file for source in all_sources(suite.RECIPES) for origin in source.origins]
     patterns = {
-        home.work: (*builds, "conda-build", "gather", "verify-*"),
+        home.work: (*builds, home.plain_builds.name, "gather", "verify-*"),
         home.cache: _CACHE,
         home.mirror: (*_MIRROR, *archives),
         home.logs: _LOGS,

@@ -1,6 +1,8 @@
 """Where the recipes and the matrix are: inside the package when installed, else in the checkout."""
 
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 _PACKAGE = Path(__file__).resolve().parent
 _INSTALLED = _PACKAGE / "suite"
@@ -8,3 +10,7 @@ _INSTALLED = _PACKAGE / "suite"
 ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 RECIPES = ROOT / "recipes"
 MATRIX_FILE = ROOT / "conda_build_config.yaml"
+
+# The recipes name their packages by this file, which therefore lies among them.
+FINGERPRINT_FILE = RECIPES / "fingerprint.py"
+fingerprint = SimpleNamespace(**runpy.run_path(str(FINGERPRINT_FILE)))

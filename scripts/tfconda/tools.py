@@ -42,7 +42,9 @@ BOA_TOOLS = ("python 3.11.*", "boa 0.17.*", "patch <3")
 
 def conda(home: Home) -> Path:
     """The conda program, with conda-build, conda-index and conda-smithy. Sets it up on first use."""
-    return _configured(home, environment(home, "conda", CONDA_TOOLS))
+    prefix = environment(home, "conda", CONDA_TOOLS)
+    conda_settings.install_plugin(home, prefix)
+    return _configured(home, prefix)
 
 
 def boa(home: Home) -> Path:

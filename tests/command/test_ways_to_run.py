@@ -9,9 +9,8 @@ import pytest
 
 from tfconda import suite
 from tfconda.building.stamps import package_name, packages_in
-from tfconda.building.steps import recipe_files
 from tfconda.home import Home
-from workbench import EVERYTHING, NO_NETWORK_NO_ROOT, REFERENCE
+from workbench import EVERYTHING, NO_NETWORK_NO_ROOT, REFERENCE, TOOLS
 
 
 def wheel_of(checkout, folder):
@@ -28,7 +27,7 @@ def git_url_of(checkout, _folder):
 
 def test_the_wheel_carries_every_file_of_the_real_recipes(tmp_path):
     with zipfile.ZipFile(wheel_of(suite.ROOT, tmp_path)) as wheel:
-        for path in (suite.MATRIX_FILE, *recipe_files(suite.RECIPES)):
+        for path in (suite.MATRIX_FILE, *suite.fingerprint.recipe_files(suite.RECIPES)):
             member = wheel.getinfo(f"tfconda/suite/{path.relative_to(suite.ROOT)}")
             assert wheel.read(member) == path.read_bytes()
             assert member.external_attr >> 16 & 0o100 == path.stat().st_mode & 0o100
@@ -73,13 +72,35 @@ def test_plain_conda_build_and_install_whatever_the_users_settings(bench, tmp_pa
     user.mkdir()
     settings = "channels: [their-own]\nchannel_priority: disabled\n"
     (user / ".condarc").write_text(settings)
-    commands = [
-        bench.run("setup", HOME=str(user)).splitlines()[-1],
-        "conda build recipes/tensorflow-gpu --variants \"{python: ['3.13'], cuda_capabilities: ['9.0']}\"",
-        "conda create --yes --name plain -c ourchannel tensorflow-gpu",
-    ]
-    variables = bench.variables | bench.small_conda_forge | {"HOME": str(user)}
-    subprocess.run(["bash", "-ec", "\n".join(commands)], cwd=bench.checkout, env=variables, check=True)
+    activate = bench.run("setup", HOME=str(user)).splitlines()[-1]
+    build = "conda build recipes/tensorflow-gpu --variants \"{python: ['3.13'], cuda_capabilities: ['9.0']}\""
+
+    def shell(*commands, status=0):
+        variables = bench.small_conda_forge | {"HOME": str(user), "TFCONDA_REMOTE_CACHE": "http://ci:hunter2@lab"}
+        program = ("bash", "-ec", "\n".join([activate, *commands]))
+        return bench.run(program=program, status=status, **variables)
+
+    shell("conda build recipes/cudnn recipes/bazel --variants \"{cudnn: ['9.19.0.56']}\"")
+    (bench.control / "fail-verify").touch()
+    assert "stay out of the channel" in shell(build, status=1)
+    assert bench.names() == TOOLS
+    (bench.control / "fail-verify").unlink()
+
+    output = shell(build, "conda create --yes --name plain -c ourchannel tensorflow-gpu")
+    assert "cache: http://login@lab" in output and "hunter2" not in output
+    admitted = {path: path.read_bytes() for path in bench.home.channel.glob("*/*.conda")}
+
+    (bench.control / "hold-compile-3.13").touch()
+    failing = bench.start_until(
+        (bench.control / "holding").exists, program=("bash", "-ec", f"{activate}\n{build}"), **bench.small_conda_forge
+    )
+    assert "another tfconda is using" in bench.run("clean", status=2)
+    (bench.control / "fail-test").touch()
+    bench.release()
+    assert failing.communicate() and failing.returncode
+    for orphan in bench.processes():
+        orphan.kill()
+    assert {path: path.read_bytes() for path in bench.home.channel.glob("*/*.conda")} == admitted
     assert (bench.names(), bench.packages()[-1]) == (EVERYTHING, "tensorflow-gpu-2.14.1-py313_sm90")
     assert (bench.home.environments / "plain/share/libtensorflow").exists()
     assert (user / ".condarc").read_text() == settings

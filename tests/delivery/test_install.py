@@ -241,16 +241,34 @@ def test_it_installs_over_http_and_swaps_the_build_for_another_card(server, chan
     assert installed(prefix) == MAXWELL
 
 
-@pytest.mark.parametrize("over_http", [False, True])
-def test_a_rebuilt_package_replaces_the_installed_one_of_the_same_name(server, channel, tmp_path, over_http):
-    folder, prefix = channel.with_name(tmp_path.name), tmp_path / "environment"
-    source = f"http://ada:s3cr%40t@{server}/private/{folder.name}" if over_http else folder
-    for content in (b"first", b"mended"):
-        write_package(folder, "libtensorflow", "cuda131_sm90_h1_1", {"lib/libtensorflow": content})
-        write_package(folder, "tensorflow-gpu", HOPPER, {"share/tensorflow-gpu": content}, depends=["libtensorflow"])
+@pytest.mark.parametrize("client", ["tfconda", "conda", pytest.param("micromamba", marks=SLOW)])
+def test_of_two_builds_of_one_variant_the_newer_is_taken_with_its_own_library(tmp_path, client):
+    folder, prefix = tmp_path / "channel", tmp_path / "environment"
+    # The newer has the lower hash.
+    for digest, content, timestamp in (("hffffffff", b"first", 1_700_000_000), ("h00000000", b"mended", 1_800_000_000)):
+        library = f"cuda131_sm90_{digest}_1"
+        write_package(folder, "libtensorflow", library, {"lib/libtensorflow": content}, timestamp=timestamp)
+        files, depends = {"share/tensorflow-gpu": content}, [f"libtensorflow 2.14.1 {library}"]
+        write_package(folder, "tensorflow-gpu", f"py311_{library}", files, depends, timestamp=timestamp)
         index(toolbox.home(), folder)
-        assert "s3cr" not in tfconda("install", "-c", source, "-p", prefix, "--capability", "9.0")
-        assert (prefix / "lib/libtensorflow").read_bytes() == installed(prefix).encode() == content
+        if client == "tfconda":
+            tfconda("install", "-c", folder, "-p", prefix, "--capability", "9.0", "--yes")
+    if client != "tfconda":
+        program = toolbox.conda() if client == "conda" else toolbox.program(client)
+        command = [program, "create", "--yes", "-p", prefix, "--override-channels", "-c", folder, "tensorflow-gpu"]
+        run(command, HOME=str(tmp_path), MAMBA_ROOT_PREFIX=str(tmp_path))
+    assert (prefix / "lib/libtensorflow").read_bytes() == installed(prefix).encode() == b"mended"
+
+
+@pytest.mark.parametrize(("gpus", "build"), [((RTX_5090,), "sm120"), ((RTX_5090, H100), "sm90"), ((), "sm52")])
+def test_plain_conda_takes_a_build_for_the_machines_gpu(tmp_path, gpus, build):
+    folder = tmp_path / "channel"
+    for number, (name, runs_on) in enumerate({"sm120": ">=12.0,<13", "sm90": ">=9.0,<10", "sm52": ">=5.2,<6"}.items()):
+        write_package(folder, "tensorflow-gpu", name, constrains=[f"__cuda_arch {runs_on}"], number=number)
+    index(toolbox.home(), folder)
+    command = [toolbox.conda(), "create", "--yes", "-p", tmp_path / "new", "--override-channels", "-c", folder]
+    run([*command, "tensorflow-gpu"], PATH=path_with_gpus(tmp_path, *gpus))
+    assert installed(tmp_path / "new") == build
 
 
 @pytest.mark.parametrize(

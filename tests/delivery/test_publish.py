@@ -62,24 +62,19 @@ def test_other_bytes_under_a_published_name_stop_everything(built, tmp_path):
     assert snapshot(folder) == before
 
 
-def machine(folder, recipe, *packages):
-    """The channel of a machine that built these packages from one recipe, with bytes of its own."""
-    about = json.dumps({"extra": {"tfconda_recipe": recipe, "tfconda_flavour": folder.name}}).encode()
-    return make_channel(folder, *((*package, {"info/about.json": about}) for package in packages))
+def machine(folder, *packages):
+    """The channel of a machine that built these packages, with bytes of its own."""
+    return make_channel(folder, *((*package, {"share/built-on": folder.name.encode()}) for package in packages))
 
 
 def test_machines_that_each_built_the_shared_packages_can_publish_together(tmp_path):
-    shared, hopper, ada = ("tensorflow-estimator", "py_0"), "py311_cuda131_sm90_0", "py311_cuda131_sm89_0"
-    first = machine(tmp_path / "first", "a", shared, ("tensorflow-gpu", hopper))
-    second = machine(tmp_path / "second", "a", shared, ("tensorflow-gpu", ada))
+    library = "cuda131_sm90_h0a1b2c3d_1"
+    first = machine(tmp_path / "first", ("libtensorflow", library), ("tensorflow-gpu", f"py313_{library}"))
+    second = machine(tmp_path / "second", ("libtensorflow", library), ("tensorflow-gpu", f"py314_{library}"))
     folder = tmp_path / "published"
     assert "3 added" in tfconda("publish", folder, "--from", first, "--from", second)
     before = snapshot(folder)
     assert "0 added, 2 already" in tfconda("publish", folder, "--from", second)
-    other_recipe = machine(tmp_path / "third", "b", shared)
-    same_variant = machine(tmp_path / "fourth", "a", ("tensorflow-gpu", hopper))
-    for source in (other_recipe, same_variant):
-        assert "never replaced" in tfconda("publish", folder, "--from", source, status=2)
     assert snapshot(folder) == before
 
 

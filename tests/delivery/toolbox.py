@@ -72,13 +72,15 @@ def path_with_gpus(folder, *rows):
     smi = folder / "driver/nvidia-smi"
     smi.parent.mkdir(exist_ok=True)
     answer = "".join(f"echo '{row}, 24000 MiB'\n" for row in rows) or "echo 'No devices were found'; exit 6\n"
+    if capabilities := "".join(f"echo {row.split(',')[1]}; " for row in rows):
+        answer = f'[ "$1" != --query-gpu=compute_cap ] || {{ {capabilities}exit; }}\n{answer}'
     smi.write_text(f"#!/bin/sh\n{answer}")
     smi.chmod(0o755)
     return f"{smi.parent}:{os.environ['PATH']}"
 
 
 def write_package(
-    channel, name, build, files=None, depends=(), number=0, constrains=(), version="2.14.1", subdir="linux-64"
+    channel, name, build, files=None, depends=(), number=0, constrains=(), version="2.14.1", subdir="linux-64", **fields
 ):
     files = files or {f"share/{name}": build.encode()}
     index = {"name": name, "version": version, "build": build, "build_number": number, "depends": list(depends)}
@@ -87,7 +89,7 @@ def write_package(
         for path, data in files.items()
     ]
     info = {
-        "info/index.json": json.dumps(index | {"constrains": list(constrains), "subdir": subdir}).encode(),
+        "info/index.json": json.dumps(index | fields | {"constrains": list(constrains), "subdir": subdir}).encode(),
         "info/paths.json": json.dumps({"paths": paths, "paths_version": 1}).encode(),
         "info/files": "\n".join(files).encode(),
     }

@@ -2,33 +2,40 @@
 
 import itertools
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
+from rattler import Version, VersionSpec
 
 from tfconda import matrix, suite, tools
-from tfconda.channel.labels import read_label
+from tfconda.channel.labels import names_its_inputs, read_label
+from tfconda.compatibility.versions import Capability
 from tfconda.home import Home
+
+
+def render(recipes, folder, scratch, **variables):
+    """By name, version and build string, each output's run requirements and constraints, for the folder's matrix."""
+    home = Home.locate()
+    conda = tools.conda(home)
+    script = [conda.with_name("python"), Path(__file__).with_name("render.py")]
+    command = [*script, recipes / "tensorflow-gpu", scratch / "croot"]
+    printed = subprocess.check_output(command, cwd=folder, env=tools.variables(home, conda) | variables, text=True)
+    return json.loads(printed.splitlines()[-1])
 
 
 @pytest.fixture(scope="module")
 def outputs(tmp_path_factory):
-    """By name, version and build string, each output's run requirements and constraints."""
-    home = Home.locate()
-    conda = tools.conda(home)
-    script = [conda.with_name("python"), Path(__file__).with_name("render.py")]
-    command = [*script, suite.RECIPES / "tensorflow-gpu", tmp_path_factory.mktemp("croot")]
-    printed = subprocess.check_output(command, cwd=suite.ROOT, env=tools.variables(home, conda), text=True)
-    return json.loads(printed.splitlines()[-1])
+    return render(suite.RECIPES, suite.ROOT, tmp_path_factory.mktemp("render"))
 
 
 def builds(outputs, name):
     return {dist.rsplit("-", 2)[2]: specs for dist, specs in outputs.items() if dist.rsplit("-", 2)[0] == name}
 
 
-@pytest.mark.parametrize("name", ["tensorflow-gpu", "tensorflow"])
+@pytest.mark.parametrize("name", ["tensorflow-gpu", "tensorflow-base", "tensorflow"])
 def test_conda_build_sees_the_variants_that_tfconda_lists(outputs, name):
     listed = sorted((variant.python, variant.cuda, variant.capabilities) for variant in matrix.load_matrix())
     assert sorted(map(read_label, builds(outputs, name))) == listed
@@ -53,3 +60,31 @@ def test_more_cards_have_a_higher_build_number(outputs):
     ordered = sorted(builds(outputs, "tensorflow-gpu"), key=lambda build: int(build.rpartition("_")[2]))
     widths = [len(read_label(build).capabilities) for build in ordered]
     assert widths == sorted(widths)
+
+
+def test_a_build_is_offered_to_the_gpus_that_its_machine_code_runs_on(outputs):
+    for build, specs in builds(outputs, "tensorflow-gpu").items():
+        [wanted] = [VersionSpec(spec.split()[1]) for spec in specs if spec.startswith("__cuda_arch ")]
+        compiled = [Capability.of(each) for each in read_label(build).capabilities]
+        for gpu in ("5.0", "5.2", "5.3", "6.1", "7.0", "7.5", "8.0", "8.9", "9.0", "10.3", "12.0", "12.1"):
+            assert wanted.matches(Version(gpu)) == any(each.runs_on(Capability.of(gpu)) for each in compiled)
+
+
+def test_the_build_that_a_client_blind_to_the_gpu_takes_has_code_for_all_that_any_build_has(outputs):
+    widest = read_label(max(builds(outputs, "tensorflow-gpu"), key=lambda build: int(build.rpartition("_")[2])))
+    compiled = [Capability.of(each) for each in widest.capabilities]
+    for gpu in {each for variant in matrix.load_matrix() for each in variant.capabilities}:
+        assert any(each.runs_on(Capability.of(gpu)) for each in compiled)
+
+
+def test_another_compiler_or_an_edited_patch_gives_another_name(tmp_path):
+    recipes = shutil.copytree(suite.RECIPES, tmp_path / "recipes")
+    config = {key: [value] for key, value in matrix.load_matrix()[0].to_config().items()}
+    (tmp_path / "conda_build_config.yaml").write_text(yaml.safe_dump(config | {"gcc_version": ["13", "14"]}))
+    before = render(recipes, tmp_path, tmp_path)
+    assert len(builds(before, "libtensorflow")) == len(builds(before, "tensorflow-gpu")) == 2
+    assert all(names_its_inputs(dist) for dist in before)
+
+    with min(recipes.glob("tensorflow-gpu/*/patches/*/*.patch")).open("a") as patch:
+        patch.write("\n")
+    assert render(recipes, tmp_path, tmp_path).keys().isdisjoint(before)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tfconda import tools
 from tfconda.building.log import Log
-from tfconda.building.steps import Step, recipe_files
+from tfconda.building.steps import Step
 from tfconda.errors import UserError
 from tfconda.files import remove_tree, sha256, write_atomically
 from tfconda.home import Home
@@ -83,6 +83,6 @@ def _channel(home: Home) -> Path:
 
 def _marker(home: Home, step: Step) -> Path:
     # meta.yaml may read its requirements from the recipe's other YAML files.
-    listings = [sha256(path) for path in recipe_files(step.recipe) if path.suffix == ".yaml"]
+    listings = [sha256(path) for path in step.files if path.suffix == ".yaml"]
     wants = f"{step.variant.to_config()} {bool(step.own_source)} {listings}"
     return _markers(home) / f"{step.name}-{hashlib.sha256(wants.encode()).hexdigest()[:16]}"

@@ -12,7 +12,6 @@ from urllib.parse import quote, unquote, urlsplit
 from tfconda.credentials import Address
 from tfconda.errors import UserError
 
-VARIABLE = "TFCONDA_REMOTE_CACHE"
 _PORTS = {"http": 80, "https": 443, "grpc": 80, "grpcs": 443}
 _PATIENCE_SECONDS = 5
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
@@ -24,10 +23,7 @@ class RemoteCache:
 
     @classmethod
     def parse(cls, text: str) -> "RemoteCache":
-        """Takes a login that the URL lacks from netrc.
-
-        Percent-encodes what a shell would act on: conda-build writes the URL into a script unescaped.
-        """
+        """Takes a login that the URL lacks from netrc, and percent-encodes what a URL may not hold."""
         scheme, _, rest = _STRAY_PERCENT.sub("%25", text.strip()).partition("://")
         credentials, at, location = rest.rpartition("@")
         cache = cls(f"{scheme.lower()}://{quote(credentials, safe='%:')}{at}{quote(location, safe='%:/[]')}")

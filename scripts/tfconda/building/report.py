@@ -4,8 +4,8 @@ import subprocess
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from tfconda import space
-from tfconda.building import itself, offline
+from tfconda import itself, space
+from tfconda.building import offline
 from tfconda.building.progress import duration
 from tfconda.building.runner import Outcome, Result
 from tfconda.building.steps import Step

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from tfconda import conda_settings, tools
-from tfconda.building import itself, offline, remote_cache, stamps
+from tfconda import conda_settings, itself, suite, tools
+from tfconda.building import offline, stamps
 from tfconda.building.cache_repair import mend_package_cache
 from tfconda.building.log import Log
 from tfconda.building.progress import Progress
 from tfconda.building.remote_cache import RemoteCache
 from tfconda.building.stamps import Stamp
-from tfconda.building.steps import Step, recipe_files
+from tfconda.building.steps import Step
 from tfconda.channel.adding import add_packages
+from tfconda.conda_plugin.handover import REMOTE_CACHE, remote_cache_variables
 from tfconda.errors import UserError
 from tfconda.files import remove_tree, write_atomically
 from tfconda.home import Home
@@ -96,6 +97,9 @@ class _Run:
         self._staging = self._folder / "staging"
         self._variant_file = self._folder / "variant.yaml"
         self._record = self._folder / "finished-stages.json"
+        self._remote_cache_variables = remote_cache_variables(
+            settings.remote_cache.url if settings.remote_cache else ""
+        )
         self._identity = f"{step.fingerprint} {step}"
 
     def result(self) -> Result:
@@ -135,8 +139,7 @@ class _Run:
         mirror.fill(self._home, self._step.sources, self._progress.say)
         self._record.unlink(missing_ok=True)
         remove_tree(self._folder)
-        # Private, because conda-build writes the remote cache's URL into a script there.
-        self._folder.mkdir(mode=0o700, parents=True)
+        self._folder.mkdir(parents=True)
         self._variant_file.write_text(json.dumps(self._step.variant.to_config()))
         arguments = [self._copy_of_recipe(), "--no-test", *Stamp.of_step(self._step).as_arguments()]
         if not self._conda_build(self._settings.builder, *arguments):
@@ -147,13 +150,13 @@ class _Run:
 
     def _copy_of_recipe(self) -> str:
         """A build takes hours, and the checkout may change meanwhile."""
-        copy = self._folder / "recipes" / self._step.name
-        for path in recipe_files(self._step.recipe):
-            target = copy / path.relative_to(self._step.recipe)
+        copies = self._folder / "recipes"
+        for path in [*self._step.files, suite.FINGERPRINT_FILE]:
+            target = copies / path.relative_to(suite.RECIPES)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
             target.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
-        return str(copy)
+        return str(copies / self._step.name)
 
     def _refuse_other_version(self) -> None:
         for package in stamps.packages_in(self._staging, "cudnn"):
@@ -168,9 +171,7 @@ class _Run:
             return
         for package in stamps.packages_in(self._staging):
             present = self._home.channel / package.relative_to(self._staging)
-            stamp = stamps.read_stamp(present)
-            shared = stamps.package_name(package) != self._step.name
-            if shared and stamp and stamp.fingerprint == self._step.fingerprint and stamps.is_listed(present):
+            if stamps.package_name(package) != self._step.name and present.exists() and stamps.is_listed(present):
                 package.unlink()
 
     def _test(self) -> bool:
@@ -206,6 +207,6 @@ class _Run:
         temporary.mkdir(exist_ok=True)
         variables = tools.variables(self._home, program) | offline.variables(self._home, self._step)
         variables |= self._step.variables | {"TMPDIR": str(temporary)}
-        variables[remote_cache.VARIABLE] = self._settings.remote_cache.url if self._settings.remote_cache else ""
+        variables |= {REMOTE_CACHE: ""} | self._remote_cache_variables
         variables["TFCONDA_JOBS"] = str(self._settings.jobs or "")
         return {name: value for name, value in variables.items() if value or not name.startswith("TFCONDA_")}

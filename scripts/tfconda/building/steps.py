@@ -1,20 +1,15 @@
 """Turns variants into the conda-build runs that make them."""
 
-import hashlib
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from tfconda import suite
-from tfconda.conda_settings import cpu_variables
+from tfconda.conda_settings import ANY_GPU, cpu_variables
 from tfconda.errors import UserError
 from tfconda.sources.catalog import Source, sources_of
 from tfconda.variant import Variant
-
-# Variables by which the user hands a recipe their own download.
-OWN_SOURCE_VARIABLES = {"cudnn": "CUDNN_SOURCE", "bazel": "BAZEL_SOURCE"}
 
 
 @dataclass(eq=False)
@@ -33,7 +28,7 @@ class Step:
 
     @property
     def own_source(self) -> str:
-        return os.environ.get(OWN_SOURCE_VARIABLES.get(self.name, ""), "")
+        return str(suite.fingerprint.own_source(self.name))
 
     @property
     def sources(self) -> list[Source]:
@@ -43,32 +38,20 @@ class Step:
     def variables(self) -> dict[str, str]:
         """What conda-build's process environment needs for this step."""
         # The packages may be for another machine, so this one's driver and CPU must not decide what is installed.
-        machine = {"CONDA_OVERRIDE_CUDA": self.variant.cuda} | cpu_variables(self.variant.cpu_level)
+        machine = {"CONDA_OVERRIDE_CUDA": self.variant.cuda} | ANY_GPU | cpu_variables(self.variant.cpu_level)
         return machine | {"TFCONDA_SMOKE": "1" if self.smoke else ""}
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes when the recipe does, or the user's own download."""
-        digest = hashlib.sha256()
-        for path in recipe_files(self.recipe):
-            digest.update(bytes(path.relative_to(self.recipe)) + b"\0" + hashlib.sha256(path.read_bytes()).digest())
-        for part in filter(None, self.own_source.split(os.pathsep)):
-            path = Path(part).expanduser()
-            for file in recipe_files(path) if path.is_dir() else [path]:
-                digest.update(f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}".encode())
-        return digest.hexdigest()
+        return f"{suite.fingerprint.of_recipe(self.recipe)} {suite.fingerprint.of_own_source(self.name)}".strip()
+
+    @property
+    def files(self) -> list[Path]:
+        return list(suite.fingerprint.recipe_files(self.recipe))
 
     def __str__(self) -> str:
         return self.name + (" smoke" if self.smoke else "") + (f" ({self.flavour})" if self.flavour else "")
-
-
-def recipe_files(folder: Path) -> list[Path]:
-    """The files under a folder, less Python's and editors' leavings."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts and not path.name.endswith(("~", ".swp"))
-    )
 
 
 def steps_for(variants: Iterable[Variant], *, smoke: bool = False) -> list[Step]:

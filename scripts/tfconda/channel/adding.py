@@ -110,7 +110,7 @@ def _new_packages(packages: Sequence[Path], channel: Path, replace: bool, own: b
         if other.exists() and not replace:
             raise UserError(
                 f"{other} and {package} have one name and different bytes, and a published file is never replaced. "
-                "Nothing was added. Raise the recipe's build number and build again, or publish to a new folder."
+                "Nothing was added. Build it again, which gives it a name of its own, or publish to a new folder."
             )
         new[name] = package
     return new

@@ -15,7 +15,7 @@ from typing import IO
 from tfconda import conda_settings, tools
 from tfconda.building import offline
 from tfconda.channel import environment
-from tfconda.channel.changes import Change, Package, changes_in
+from tfconda.channel.changes import Change, changes_in
 from tfconda.channel.choosing import Build
 from tfconda.channel.listing import Entry
 from tfconda.compatibility.machine import Machine
@@ -56,8 +56,7 @@ class Installer:
                 raise self._failure() from None
         if status:
             raise self._failure(str(answer.get("message") or answer.get("error")).strip())
-        changes = changes_in(answer.get("actions", {}))
-        return [*(Change(e.name, *[Package(e.version, e.build)] * 2) for e in self._rebuilt()), *changes]
+        return changes_in(answer.get("actions", {}))
 
     def install(self, *, planned: bool) -> None:
         conda_settings.write_activation(self.home, self._program)
@@ -65,13 +64,8 @@ class Installer:
         channels = [*self._channels, *["--use-index-cache"] * planned]
         with environment.pinned_afterwards(self.prefix, self.build.spec):
             action = "install" if environment.is_environment(self.prefix) else "create"
-            self._run(action, self.prefix, *channels, *self._specs)
-            if rebuilt := [_spec(entry) for entry in self._rebuilt()]:
-                # --force-reinstall would link the old copies again. Downloading first lets a failure remove nothing.
-                with tempfile.TemporaryDirectory() as scratch:
-                    self._run("create", Path(scratch, "unused"), *channels, "--download-only", "--no-deps", *rebuilt)
-                self._run("remove", self.prefix, "--force-remove", *rebuilt)
-                self._run("install", self.prefix, *channels, "--no-deps", *rebuilt)
+            if self._conda(action, self.prefix, *channels, *self._specs):
+                raise self._failure()
 
     @property
     def _specs(self) -> list[str]:
@@ -98,7 +92,8 @@ class Installer:
 
     @cached_property
     def _variables(self) -> dict[str, str]:
-        variables = tools.variables(self.home, self._program)
+        # The build is chosen already, perhaps for the GPUs of another machine.
+        variables = tools.variables(self.home, self._program) | conda_settings.ANY_GPU
         if self.from_mirror:
             # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
             level = parse_cpu_level(str(self.build.cpu_level))
@@ -107,15 +102,6 @@ class Installer:
             # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
             variables = {"CONDA_OVERRIDE_CUDA": str(self.build.cuda)} | variables
         return variables
-
-    def _rebuilt(self) -> list[Entry]:
-        """A package that is built again keeps its name, so conda takes the old one for it."""
-        installed = {record.get("fn"): record.get("sha256") for record in environment.conda_records(self.prefix)}
-        return [each for each in self.listed if each.sha256 and installed.get(each.file) not in (None, each.sha256)]
-
-    def _run(self, action: str, where: Path, *arguments: str) -> None:
-        if self._conda(action, where, *arguments):
-            raise self._failure()
 
     def _conda(self, action: str, where: Path, *arguments: str, output: IO[bytes] | None = None) -> int:
         command = [str(self._program), action, "--yes", f"--prefix={where}", *arguments]

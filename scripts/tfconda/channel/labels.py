@@ -1,4 +1,4 @@
-"""What a build string such as py311_cuda131_sm75_80_cudnn919_v3_200 says."""
+"""What a build string such as py311_cuda131_sm75_80_cudnn919_v3_h0a1b2c3d_201 says."""
 
 import re
 from typing import NamedTuple
@@ -20,3 +20,7 @@ def read_label(build_string: str) -> Label | None:
         cuda=f"{match[3]}.{match[4]}",
         capabilities=tuple(f"{number[:-1]}.{number[-1]}" for number in match[5].split("_")[:-1]),
     )
+
+
+def names_its_inputs(build_string: str) -> bool:
+    return bool(re.search(r"_h[0-9a-f]{8}_\d+$", build_string))

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tfconda.building.stamps import read_stamp
 from tfconda.channel import repodata
 from tfconda.channel.adding import add_packages
-from tfconda.channel.labels import read_label
+from tfconda.channel.labels import names_its_inputs
 from tfconda.channel.listing import SUBDIRS, Entry, entries
 from tfconda.errors import UserError
 from tfconda.files import sha256
@@ -38,7 +37,7 @@ def publish_channels(home: Home, sources: Sequence[Path], folder: Path, *, with_
             )
     removed = {subdir: repodata.removed(folder / subdir) for subdir in SUBDIRS}
     offered = [(entry, path) for entry, path in chosen if entry.file not in removed[entry.subdir]]
-    added = add_packages(home, _without_twins(offered, folder), folder)
+    added = add_packages(home, _first_of_each_build(offered, folder), folder)
     files = {entry.file for entry, _ in chosen}
     yanked = sorted(files - {entry.file for entry in entries(folder)})
     return Publication(added, len(files) - len(added) - len(yanked), len(listed) - len(chosen), yanked)
@@ -50,21 +49,15 @@ def _is_as_listed(entry: Entry, path: Path) -> bool:
     return not entry.md5 or hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() == entry.md5
 
 
-def _without_twins(packages: Sequence[tuple[Entry, Path]], folder: Path) -> list[Path]:
-    """Every machine builds its own copy of what no variant owns, such as bazel. The first to be published stays."""
+def _first_of_each_build(packages: Sequence[tuple[Entry, Path]], folder: Path) -> list[Path]:
+    """Two machines that build the same inputs give one name to files whose times differ."""
     first: dict[Path, Path] = {}
     wanted = []
     for entry, path in packages:
         place = entry.path_in(folder)
-        other = first.setdefault(place, place if place.exists() else path)
-        if other == path or read_label(entry.build) or not _of_one_recipe(other, path):
+        if first.setdefault(place, place if place.exists() else path) == path or not names_its_inputs(entry.build):
             wanted.append(path)
     return wanted
-
-
-def _of_one_recipe(package: Path, other: Path) -> bool:
-    stamp, others = read_stamp(package), read_stamp(other)
-    return stamp is not None and others is not None and stamp.fingerprint == others.fingerprint
 
 
 def _refuse_if_no_channel(folder: Path) -> None:

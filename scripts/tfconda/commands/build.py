@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from tfconda.building import options, remote_cache, report
+from tfconda.building import options, report
 from tfconda.building.choice import Request
 from tfconda.building.preflight import examine
 from tfconda.building.progress import Progress
@@ -11,6 +11,7 @@ from tfconda.building.remote_cache import RemoteCache
 from tfconda.building.runner import Builder, Outcome, Settings, pending, run_steps
 from tfconda.building.steps import steps_for
 from tfconda.compatibility.machine import examine_machine
+from tfconda.conda_plugin.handover import REMOTE_CACHE
 from tfconda.home import Home
 from tfconda.locks import locked
 from tfconda.supervision import supervise
@@ -35,7 +36,7 @@ def build(
     builder: Annotated[Builder, typer.Option(help="boa builds through `conda mambabuild`.")] = Builder.CONDA_BUILD,
     cache_url: Annotated[
         str | None,
-        typer.Option("--remote-cache", envvar=remote_cache.VARIABLE, metavar="URL", help="Bazel's remote cache."),
+        typer.Option("--remote-cache", envvar=REMOTE_CACHE, metavar="URL", help="Bazel's remote cache."),
     ] = None,
 ) -> None:
     """Build, test and verify cudnn, bazel and tensorflow-gpu, and put them in the channel."""

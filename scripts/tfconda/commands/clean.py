@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tfconda import space
+from tfconda.conda_settings import PLAIN_BUILD_LOCK
 from tfconda.files import remove_tree
 from tfconda.home import Home
 from tfconda.leftovers import leftovers
@@ -33,7 +34,7 @@ def clean(
     freed = space.describe(space.freed_by_removing(paths) + sum(map(_freed_by_file, paths)))
     if not dry_run:
         with ExitStack() as locks:
-            for name in ("build", "mirror", "tools"):
+            for name in ("build", PLAIN_BUILD_LOCK, "mirror", "tools"):
                 locks.enter_context(locked(home, name, wait=False))
             for folder in doomed:
                 _remove(folder, made[folder])

@@ -8,6 +8,7 @@ from pathlib import Path
 from tfconda import tools
 from tfconda.channel.adding import index
 from tfconda.channel.listing import entries
+from tfconda.conda_settings import ANY_GPU
 from tfconda.errors import UserError
 from tfconda.home import Home
 from tfconda.verification.contents import contents
@@ -15,7 +16,7 @@ from tfconda.verification.installation import PACKAGES
 from tfconda.verification.verdict import Outcome, Verdict, verify_environment
 
 # The package may be for another machine, so this one's driver must not decide what can be installed.
-_ANY_DRIVER = {"CONDA_OVERRIDE_CUDA": "99"}
+_ANY_DRIVER = {"CONDA_OVERRIDE_CUDA": "99"} | ANY_GPU
 
 
 def verify_package(home: Home, package: Path) -> Verdict:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import yaml
 
-from tfconda import tools
-from tfconda.building.steps import OWN_SOURCE_VARIABLES
+from tfconda import suite, tools
 from tfconda.errors import UserError
 from tfconda.home import Home
 from tfconda.variant import KEYS, Variant
@@ -61,7 +60,7 @@ def _zipped(variants: Sequence[Variant]) -> str:
 def _rerender(home: Home, feedstock: Path) -> None:
     conda = tools.conda(home)
     # The output must not depend on who asks for it.
-    unset = {*OWN_SOURCE_VARIABLES.values(), "TFCONDA_SMOKE"}
+    unset = {*suite.fingerprint.OWN_SOURCE_VARIABLES.values(), "TFCONDA_SMOKE"}
     variables = {name: value for name, value in tools.variables(home, conda).items() if name not in unset}
     result = subprocess.run(
         [conda, *_RERENDER],

@@ -9,7 +9,7 @@ build:
   script_env:
     - TFCONDA_HOME
     - TFCONDA_JOBS
-    - TFCONDA_REMOTE_CACHE
+    - TFCONDA_REMOTE_CACHE_FILE
 
 requirements:
   build:

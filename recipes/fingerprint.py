@@ -1,0 +1,51 @@
+"""Digests of what goes into a recipe's packages. Each meta.yaml puts them in its build string."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+# Variables by which the user hands a recipe their own download.
+OWN_SOURCE_VARIABLES = {"cudnn": "CUDNN_SOURCE", "bazel": "BAZEL_SOURCE"}
+
+
+def recipe_files(folder: Path) -> list[Path]:
+    """The files under a folder, less Python's and editors' leavings."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.endswith(("~", ".swp"))
+    )
+
+
+def own_source(name: str) -> str:
+    return os.environ.get(OWN_SOURCE_VARIABLES.get(name, ""), "")
+
+
+def of_recipe(recipe: Path) -> str:
+    """Its patches, its toolchain and the hashes of its sources are all among its files."""
+    return _digest(
+        bytes(path.relative_to(recipe)) + b"\0" + hashlib.sha256(path.read_bytes()).digest()
+        for path in recipe_files(recipe)
+    )
+
+
+def of_own_source(name: str) -> str:
+    """Empty if there is none. It goes by size and time, since a cuDNN has gigabytes and is asked about often."""
+    paths = [Path(part).expanduser() for part in own_source(name).split(os.pathsep) if part]
+    files = [file for path in paths for file in (recipe_files(path) if path.is_dir() else [path]) if file.exists()]
+    stats = [f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}\n".encode() for file in files]
+    return _digest(stats) if paths else ""
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:8]
+
+
+if __name__ == "__main__":
+    import setuptools
+
+    setuptools.setup(
+        recipes={path.parent.name: of_recipe(path.parent) for path in Path(__file__).parent.glob("*/meta.yaml")},
+        own_sources={name: of_own_source(name) for name in OWN_SOURCE_VARIABLES},
+    )

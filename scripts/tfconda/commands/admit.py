@@ -1,0 +1,23 @@
+import subprocess
+from pathlib import Path
+
+import typer
+
+from tfconda import itself
+from tfconda.building.stamps import package_name
+from tfconda.channel.adding import add_packages
+from tfconda.home import Home
+
+
+def admit(packages: list[Path]) -> None:
+    """Verify what plain `conda build` has made and tested, and add it to the channel."""
+    home = Home.locate()
+    if not (packages := [package for package in packages if package_name(package) != "tfconda-smoke"]):
+        return
+    # Verifying tensorflow-gpu installs and checks its libtensorflow too.
+    covered = {"libtensorflow"} if "tensorflow-gpu" in map(package_name, packages) else set()
+    for package in packages:
+        if package_name(package) not in covered and subprocess.call(itself.command("verify", package)):
+            raise typer.Exit(1)
+    add_packages(home, packages, home.channel, replace=True)
+    print(f"Added to {home.channel}:", *(package.name for package in packages), sep="\n  ")
