@@ -87,16 +87,16 @@ jobs:
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml
-          - title: CUDA 12.9 for 5.0, 6.0, 6.1, 7.0, 7.5, 8.0, 8.6, 9.0
-            name: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90
+          - title: CUDA 12.9 for 5.0, 6.0, 6.1, 7.0, 7.5, 8.0, 8.6, 9.0, 10.0, 12.0
+            name: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90_100_120
             toolchain: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
             configs: >-
-              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
-              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.14.yaml
-              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.12.yaml
-              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
-              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
-              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.0cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.14.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.12.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.11.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
+              .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml
     steps:
       - uses: actions/checkout@v7
         with:
@@ -163,7 +163,7 @@ jobs:
             --from parts/packages-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm120 \
             --from parts/packages-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120 \
             --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52 \
-            --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90
+            --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90_100_120
       - uses: actions/upload-artifact@v7
         with:
           name: ourchannel

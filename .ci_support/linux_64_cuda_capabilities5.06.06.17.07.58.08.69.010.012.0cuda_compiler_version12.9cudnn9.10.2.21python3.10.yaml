@@ -4,7 +4,7 @@ clang_version:
 cpu_level:
 - x86-64-v3
 cuda_capabilities:
-- 5.0,6.0,6.1,7.0,7.5,8.0,8.6,9.0
+- 5.0,6.0,6.1,7.0,7.5,8.0,8.6,9.0,10.0,12.0
 cuda_compiler_version:
 - '12.9'
 cudnn:
@@ -12,4 +12,4 @@ cudnn:
 gcc_version:
 - '13'
 python:
-- '3.11'
+- '3.10'
