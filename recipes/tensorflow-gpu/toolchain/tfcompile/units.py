@@ -42,7 +42,8 @@ def join(unit: list[Member], stem: str) -> Compilation:
     job.output, job.depfile = f"{stem}.o", None
     if len(unit) > 1:
         job.source = f"{stem}.cc"
-        job.search = list(dict.fromkeys(folder for member in unit for folder in member.job.search))
+        # The members are named from the execution root, which a library's own search path lacks.
+        job.search = list(dict.fromkeys([*(folder for m in unit for folder in m.job.search), ("-iquote", ".")]))
         job.members = [member.job.source for member in unit]
         lines = []
         for member in unit:
