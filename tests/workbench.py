@@ -15,6 +15,7 @@ from tfconda import suite
 from tfconda.home import Home
 
 MINIATURE = Path(__file__).with_name("miniature")
+VERIFIER = "scripts/tfconda/verification/packages.py"
 REFERENCE = ("--capability", "9.0")
 TOOLS = ["bazel", "cudnn"]
 EVERYTHING = [*TOOLS, "libtensorflow", "tensorflow-estimator", "tensorflow-gpu"]
@@ -52,7 +53,7 @@ class Workbench:
         shutil.copytree(suite.ROOT / "scripts", self.checkout / "scripts")
         shutil.copytree(MINIATURE, self.checkout / "recipes")
         shutil.copy(suite.FINGERPRINT_FILE, self.checkout / "recipes")
-        shutil.copy(MINIATURE / "verify.py", self.checkout / "scripts/tfconda/commands")
+        shutil.copy(MINIATURE / "verify.py", self.checkout / VERIFIER)
         shutil.copy(suite.MATRIX_FILE, self.checkout)
 
     def start(self, *arguments, wrapper=(), program=(sys.executable, "-m", "tfconda"), **variables):

@@ -14,8 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from tfbuild import bazel, files, resources, workspace
+from tfbuild import bazel, files, workspace
 from tfbuild.context import Context
+
+from tfkit import allowance
 
 SAMPLE_SIZE = 60
 SEED = 0
@@ -96,7 +98,7 @@ def _seconds(context: Context, root: Path, commands: list[tuple[str, ...]]) -> l
     scratch.mkdir()
     files.link(context.repositories / "toolchain/state/objects", scratch)
     files.link(context.repositories / "toolchain/state/actions.jsonl", scratch / "actions.jsonl")
-    with ThreadPoolExecutor(resources.jobs()) as pool:
+    with ThreadPoolExecutor(allowance.jobs()) as pool:
         outputs = (scratch / f"{number}.o" for number in range(len(commands)))
         return list(pool.map(functools.partial(_compile, root), commands, outputs))
 

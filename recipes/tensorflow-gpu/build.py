@@ -5,7 +5,9 @@ import sys
 import time
 
 from tfbuild import bazel, c_package, files, patches, python_package, records, smoke, sources, workspace
-from tfbuild.context import BuildError, Context
+from tfbuild.context import Context
+
+from tfkit.errors import UserError
 
 
 def stage(name: str) -> None:
@@ -44,5 +46,5 @@ def build(context: Context, smoke_only: bool) -> None:
 if __name__ == "__main__":
     try:
         build(Context.from_environment(), smoke_only="--smoke" in sys.argv)
-    except (BuildError, subprocess.CalledProcessError, OSError) as error:
+    except (UserError, subprocess.CalledProcessError, OSError) as error:
         sys.exit(f"tfconda-error: {error}")

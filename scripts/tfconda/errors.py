@@ -1,4 +1,4 @@
-"""Failures that the user can put right."""
+"""Reports the failures that the user can put right."""
 
 import errno
 import sys
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tfconda.credentials import redacted
+from tfkit.errors import UserError
 
 _FIXES = {
     errno.ENOSPC: "Free space with `tfconda clean`, or set TFCONDA_HOME to a folder on a larger disk.",
@@ -13,10 +14,6 @@ _FIXES = {
     errno.EACCES: "Choose a path that you may use; TFCONDA_HOME says where tfconda writes.",
     errno.EROFS: "Choose a path that you may write to; TFCONDA_HOME says where tfconda writes.",
 }
-
-
-class UserError(Exception):
-    """Shown without a traceback, with exit status 2. The message names the cause and the fix."""
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """The folders under TFCONDA_HOME, where all state lives."""
 
 import hashlib
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfconda.errors import UserError
+from tfkit.errors import UserError
+from tfkit.home import home_root
 
 CHANNEL_NAME = "ourchannel"
 _MARKER = ".tfconda"
@@ -22,8 +22,7 @@ class Home:
 
     @classmethod
     def locate(cls) -> "Home":
-        data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share")
-        return cls(Path(os.environ.get("TFCONDA_HOME") or data / "tfconda").expanduser().resolve())
+        return cls(home_root())
 
     def refuse_if_unusable(self) -> None:
         if character := re.search(r"[^A-Za-z0-9_./+-]", str(self.root)):

@@ -9,14 +9,15 @@ import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
 
-from tfconda.errors import UserError, reported
+from tfconda.errors import reported
 from tfconda.files import replaced_folder
 from tfconda.home import Home
+from tfkit.errors import UserError
 
-_SCRIPTS = Path(__file__).resolve().parents[1]
-_REQUIREMENTS = _SCRIPTS / "requirements.txt"
-_DEVELOPMENT_REQUIREMENTS = _SCRIPTS / "requirements-dev.txt"
-_START = "import sys; sys.path.insert(0, sys.argv.pop(1)); from tfconda.cli import main; main()"
+SCRIPTS = Path(__file__).resolve().parents[1]
+_REQUIREMENTS = SCRIPTS / "requirements.txt"
+_DEVELOPMENT_REQUIREMENTS = SCRIPTS / "requirements-dev.txt"
+START = "import sys; sys.path.insert(0, sys.argv.pop(1)); from tfconda.cli import main; main()"
 
 
 def launch() -> None:
@@ -25,7 +26,7 @@ def launch() -> None:
         if sys.argv[1:2] in (["build"], ["setup"], ["sources"]):
             Home.locate().refuse_if_unusable()
         python = _virtual_environment("command", _REQUIREMENTS) / "bin" / "python"
-        os.execv(python, [str(python), "-I", "-c", _START, str(_SCRIPTS), *sys.argv[1:]])
+        os.execv(python, [str(python), "-I", "-c", START, str(SCRIPTS), *sys.argv[1:]])
 
 
 def print_development_bin() -> None:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from tfconda import suite
 from tfconda.home import Home
-from tfconda.sources.catalog import all_sources
 
 _HASH = "[0-9a-f]" * 8
 _TIME = f"{'[0-9]' * 8}-{'[0-9]' * 6}"
@@ -24,10 +23,9 @@ _MIRROR = (".partial", "conda/conda-forge", "conda/gathered", f"tools/conda-{_HA
 _LOGS = (f"{_TIME}-*.log", f"actions-{_TIME}.jsonl", f"tests-*-[cg]pu-{_HASH}", "benchmark.json")
 
 
-def leftovers(home: Home) -> dict[Path, list[Path]]:
-    """For each folder, the files and folders under it that may be deleted."""
+def leftovers(home: Home, archives: Iterable[str] = ()) -> dict[Path, list[Path]]:
+    """For each folder, the files and folders under it that may be deleted. `archives` names the mirror's."""
     builds = [f"{recipe.parent.name}*/" for recipe in suite.RECIPES.glob("*/meta.yaml")]
-    archives = [origin.file for source in all_sources(suite.RECIPES) for origin in source.origins]
     patterns = {
         home.work: (*builds, home.plain_builds.name, "gather", "verify-*"),
         home.cache: _CACHE,

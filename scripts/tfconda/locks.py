@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tfconda.errors import UserError
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 
 @contextmanager

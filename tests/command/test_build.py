@@ -10,7 +10,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from tfconda import suite
-from workbench import EVERYTHING, REFERENCE, TOOLS
+from workbench import EVERYTHING, REFERENCE, TOOLS, VERIFIER
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_what_cannot_work_is_refused_unless_forced(bench):
 
 
 def test_the_real_verification_keeps_a_tensorflow_without_cuda_out(bench):
-    shutil.copy(suite.ROOT / "scripts/tfconda/commands/verify.py", bench.checkout / "scripts/tfconda/commands")
+    shutil.copy(suite.ROOT / VERIFIER, bench.checkout / VERIFIER)
     assert "verification failed" in bench.run("build", *REFERENCE, status=1)
     assert bench.names() == TOOLS
 

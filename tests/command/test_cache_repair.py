@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tfconda.building.cache_repair import mend_package_cache
+from tfconda.conda_tools.cache_repair import mend_package_cache
 from tfconda.home import Home
 
 CONTENT = b"#define VERSION 1\n"

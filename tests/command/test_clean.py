@@ -4,10 +4,11 @@ import sys
 
 import pytest
 
-from tfconda import suite, tools
-from tfconda.conda_settings import write_activation
-from tfconda.errors import UserError
+from tfconda import suite
+from tfconda.conda_tools import tools
+from tfconda.conda_tools.conda_settings import write_activation
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 OURS = {
     "work": "bazel/croot/file",

@@ -1,6 +1,6 @@
 import pytest
 
-from tfconda import conda_settings
+from tfconda.conda_tools import conda_settings
 from tfconda.credentials import redacted
 from tfconda.home import Home
 

@@ -1,13 +1,14 @@
 import pytest
 
-from tfconda.building.choice import Request
-from tfconda.building.steps import in_reuse_order
-from tfconda.compatibility import recipes, tables
-from tfconda.compatibility.gpus import Gpu, Graphics
+from tfconda.choosing import offers
+from tfconda.choosing.request import Request
+from tfconda.compatibility import tables
 from tfconda.compatibility.versions import Capability, Span, Version
-from tfconda.errors import UserError
-from tfconda.matrix import load_matrix
-from tfconda.variant import KEYS, Variant
+from tfconda.host.gpus import Gpu, Graphics
+from tfconda.plan.matrix import load_matrix
+from tfconda.plan.steps import in_reuse_order
+from tfkit.errors import UserError
+from tfkit.variant import KEYS, Variant
 
 REFERENCE = Variant("3.13", "13.1", "9.19.0.56", ("9.0",), "x86-64-v3", "13", "18")
 LAB = "python:\n  - 3.10\n  - 3.9\ncuda_capabilities:\n  - sm_86\n  - [61, 5.2]\n"
@@ -35,7 +36,7 @@ def card(capability, driver):
 def test_our_matrix_starts_with_the_reference_and_has_no_impossible_pairing():
     variants = load_matrix()
     assert variants[0] == REFERENCE
-    assert [variant for variant in variants if recipes.obstacles(variant)] == []
+    assert [variant for variant in variants if offers.obstacles(variant)] == []
 
 
 def test_our_matrix_has_every_python_of_the_port():

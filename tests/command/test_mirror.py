@@ -8,11 +8,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHan
 import pytest
 
 from tfconda import suite
-from tfconda.errors import UserError
 from tfconda.home import Home
-from tfconda.matrix import load_matrix
+from tfconda.plan.catalog import Origin, Source, sources_of
+from tfconda.plan.matrix import load_matrix
 from tfconda.sources import clients, mirror, web
-from tfconda.sources.catalog import Origin, Source, sources_of
+from tfkit.errors import UserError
 
 CONTENT = b"the source archive"
 

@@ -2,7 +2,7 @@ import io
 
 from rich.console import Console
 
-from tfconda.building.progress import Progress
+from tfconda.display.progress import Progress
 
 
 class Clock:

@@ -7,7 +7,7 @@ import pytest
 from cache_server import PASSWORD
 from tfconda.building import remote_cache
 from tfconda.building.remote_cache import RemoteCache
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 from workbench import REFERENCE
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tfconda.errors import UserError
-from tfconda.variant import parse_capabilities, parse_cpu_level, parse_cuda, parse_python
+from tfkit.errors import UserError
+from tfkit.variant import parse_capabilities, parse_cpu_level, parse_cuda, parse_python
 
 
 @pytest.mark.parametrize(

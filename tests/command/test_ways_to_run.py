@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from tfconda import suite
-from tfconda.building.stamps import package_name, packages_in
+from tfconda.channel.stamps import package_name, packages_in
 from tfconda.home import Home
 from workbench import EVERYTHING, NO_NETWORK_NO_ROOT, REFERENCE, TOOLS
 

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from tfconda.building import preflight
-from tfconda.building.choice import Request
+from tfconda.choosing import preflight
+from tfconda.choosing.readiness import GIB
+from tfconda.choosing.request import Request
 from tfconda.commands import check as command
-from tfconda.compatibility import gpus
-from tfconda.compatibility.machine import Disk, examine_machine
-from tfconda.compatibility.readiness import GIB
 from tfconda.compatibility.versions import Version
-from tfconda.errors import UserError
 from tfconda.home import Home
+from tfconda.host import gpus
+from tfconda.host.machine import Disk, examine_machine
+from tfkit import allowance
+from tfkit.errors import UserError
 
 V2 = "cx16 lahf_lm popcnt sse4_1 sse4_2 ssse3"
 V3 = f"{V2} abm avx avx2 bmi1 bmi2 f16c fma movbe xsave"
@@ -212,6 +213,8 @@ def test_the_limits_of_a_cluster_job_count(host, tmp_path, monkeypatch, groups, 
         host.write(f"sys/fs/cgroup/{name}", f"{value}\n")
     machine = examine_machine(Home(tmp_path), host.root)
     assert (machine.memory, machine.cores) == (GIB // 4, 3)
+    monkeypatch.delenv("TFCONDA_JOBS", raising=False)
+    assert allowance.jobs(host.root) == 1
 
 
 def test_behind_links_the_disk_is_theirs_and_only_our_files_are_reusable(host, tmp_path):

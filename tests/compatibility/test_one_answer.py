@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from tfconda.building import preflight
-from tfconda.building.choice import Request
-from tfconda.compatibility.gpus import Graphics
-from tfconda.compatibility.machine import Disk, Machine
-from tfconda.compatibility.readiness import GIB, refuse_unbuildable
+from tfconda.choosing import preflight
+from tfconda.choosing.readiness import GIB, refuse_unbuildable
+from tfconda.choosing.request import Request
 from tfconda.compatibility.versions import Version
-from tfconda.errors import UserError
-from tfconda.matrix import load_matrix
+from tfconda.host.gpus import Graphics
+from tfconda.host.machine import Disk, Machine
+from tfconda.plan.matrix import load_matrix
+from tfkit.errors import UserError
 
 DISK = Disk(Path("/data"), 100 * GIB, "ext4", writable=True, executable=True)
 MACHINE = Machine("Linux x86_64", Graphics(), "x86-64-v3", 8, Version.of("2.36"), 64 * GIB, DISK, [])

@@ -5,11 +5,13 @@ import contextlib
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from tfconda.compatibility import recipes, tables
+from tfconda.advice.stock import judge
+from tfconda.choosing import offers
+from tfconda.compatibility import tables
 from tfconda.compatibility.cards import known_cards
-from tfconda.compatibility.judgement import failures, judge
+from tfconda.compatibility.judgement import failures
 from tfconda.compatibility.setups import KEYS, parse_setup, value_text
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 
 
 def seeded(examples):
@@ -80,9 +82,9 @@ def test_every_fix_passes_the_check_when_typed_in(options):
 @given(SETUPS)
 def test_the_build_on_offer_suits_the_hardware(options):
     setup = parse_setup({key: text for key, text in options.items() if key in ("gpu", "capability", "driver", "os")})
-    offer = recipes.offer(setup)
+    offer = offers.offer(setup)
     assert bool(offer.variant) != bool(offer.obstacles)
-    assert not (offer.variant and failures({**recipes.setup_of(offer.variant), **setup}))
+    assert not (offer.variant and failures({**offers.setup_of(offer.variant), **setup}))
 
 
 @seeded(200)

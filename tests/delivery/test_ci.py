@@ -9,7 +9,7 @@ from delivery import toolbox
 from delivery.toolbox import run, tfconda
 from tfconda import suite
 from tfconda.channel.listing import entries
-from tfconda.matrix import load_matrix
+from tfconda.plan.matrix import load_matrix
 from tfconda.workflow import actions, configs
 from workbench import Workbench
 

@@ -10,11 +10,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from delivery import toolbox
-from tfconda import suite, tools
+from tfconda import suite
 from tfconda.channel.adding import index
 from tfconda.channel.listing import entries, locate_channel
-from tfconda.errors import UserError
+from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ import pytest
 from delivery import toolbox
 from delivery.toolbox import run, tfconda, write_package
 from tfconda.channel.adding import index
-from tfconda.channel.environment import conda_versions
+from tfconda.installing.environment import conda_versions
 
 BUILD, WIDER = "py310_cuda131_sm90_h1_1", "py310_cuda131_sm80_90_h1_2"
 SITE = "lib/python3.10/site-packages"

@@ -11,9 +11,9 @@ import pytest
 from delivery import toolbox
 from delivery.toolbox import path_with_gpus, run, tfconda, write_package
 from tfconda.channel.adding import index
-from tfconda.conda_settings import create_empty_channel, write_activation
-from tfconda.matrix import load_matrix
-from tfconda.sources.local_channel import write_index
+from tfconda.conda_tools.conda_settings import create_empty_channel, write_activation
+from tfconda.conda_tools.local_channel import write_index
+from tfconda.plan.matrix import load_matrix
 from workbench import NO_NETWORK_NO_ROOT
 
 HOPPER = "py311_cuda131_sm90_h1_1"

@@ -11,7 +11,7 @@ from delivery import toolbox
 from delivery.toolbox import tfconda, write_package
 from tfconda.channel.adding import add_packages, index
 from tfconda.channel.listing import entries
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 from workbench import NO_NETWORK_NO_ROOT
 
 

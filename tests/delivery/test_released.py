@@ -9,7 +9,7 @@ from delivery import toolbox
 from delivery.toolbox import tfconda, write_package
 from tfconda import suite
 from tfconda.channel.adding import index
-from tfconda.sources.catalog import all_sources
+from tfconda.plan.catalog import all_sources
 
 RELEASED = Path(__file__).with_name("released")
 

@@ -9,10 +9,11 @@ import sys
 import tarfile
 from functools import cache
 
-from tfconda import suite, tools
-from tfconda.conda_settings import create_empty_channel
+from tfconda import suite
+from tfconda.conda_tools import tools
+from tfconda.conda_tools.conda_settings import create_empty_channel
 from tfconda.home import Home
-from tfconda.matrix import load_matrix
+from tfconda.plan.matrix import load_matrix
 
 PROGRAMS = ("actionlint", "mamba", "micromamba", "nginx", "shellcheck")
 COMPILERS = ("cuda-nvcc-impl 13.1.*", "gxx_impl_linux-64 13.*")

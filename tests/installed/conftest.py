@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tfconda import tools
+from tfconda.conda_tools import tools
 from tfconda.home import Home
 
 PROGRAMS = Path(__file__).with_name("programs")

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tfconda import tools
+from tfconda.conda_tools import tools
 from tfconda.home import Home
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tfconda import tools
+from tfconda.conda_tools import tools
 from tfconda.home import Home
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from tfconda import suite, tools
+from tfconda import suite
+from tfconda.conda_tools import tools
 from tfconda.home import Home
 
 sys.path.insert(0, str(suite.RECIPES / "tensorflow-gpu"))

@@ -2,8 +2,11 @@ import json
 
 import pytest
 import yaml
-from tfbuild import bazel, cuda, resources, sources
-from tfbuild.context import BuildError, Context, identity
+from tfbuild import bazel, cuda, sources
+from tfbuild.context import Context, identity
+
+from tfkit import allowance
+from tfkit.errors import UserError
 
 GIGABYTE = 2**30
 
@@ -16,14 +19,14 @@ def context(tmp_path):
 
 @pytest.mark.parametrize(("cores", "gigabytes", "jobs"), [(2, 7.6, 2), (64, 16, 5), (8, 256, 8), (4, 3, 1)])
 def test_jobs_fit_cores_and_memory(cores, gigabytes, jobs):
-    assert resources.fitting_jobs(cores, gigabytes * GIGABYTE) == jobs
+    assert allowance.fitting_jobs(cores, gigabytes * GIGABYTE) == jobs
 
 
 @pytest.mark.parametrize("wish", ["0", "-1", "many", "2.5"])
 def test_a_job_count_that_is_none_is_refused(monkeypatch, wish):
     monkeypatch.setenv("TFCONDA_JOBS", wish)
-    with pytest.raises(BuildError, match="TFCONDA_JOBS"):
-        resources.jobs()
+    with pytest.raises(UserError, match="TFCONDA_JOBS"):
+        allowance.jobs()
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def test_a_rebuilt_package_of_the_same_version_has_another_identity(tmp_path):
 
 
 def test_a_missing_source_is_named_with_where_to_get_it(context):
-    with pytest.raises(BuildError, match=r"no tensorflow\. Run `tfconda sources`, or save https://"):
+    with pytest.raises(UserError, match=r"no tensorflow\. Run `tfconda sources`, or save https://"):
         sources.unpack(context)
 
 
@@ -77,6 +80,6 @@ def test_an_altered_source_is_not_unpacked(context):
     for line in (context.release_folder / "sources.yaml").read_text().splitlines():
         if name := line.partition(" file: ")[2]:
             (context.home / "mirror" / name).write_text("altered")
-    with pytest.raises(BuildError, match="is damaged"):
+    with pytest.raises(UserError, match="is damaged"):
         sources.unpack(context)
     assert not context.work.exists()

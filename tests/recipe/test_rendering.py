@@ -10,10 +10,12 @@ import pytest
 import yaml
 from rattler import Version, VersionSpec
 
-from tfconda import matrix, suite, tools
-from tfconda.channel.labels import names_its_inputs, read_label
+from tfconda import suite
+from tfconda.build_strings import names_its_inputs, read_label
 from tfconda.compatibility.versions import Capability
+from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfconda.plan import matrix
 
 
 def render(recipes, folder, scratch, **variables):

@@ -6,10 +6,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tfconda.errors import UserError
 from tfconda.upstream import archive, results
 from tfconda.upstream.results import FileResult
 from tfconda.upstream.running import Runner
+from tfkit.errors import UserError
 
 FIRST_PASSES = "print('[ RUN      ] T.a\\nnoise[       OK ] T.a\\n[ RUN      ] T.b', flush=True)\n"
 FILES = {

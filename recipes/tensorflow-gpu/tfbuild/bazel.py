@@ -11,8 +11,10 @@ from base64 import b64encode
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
-from . import resources
-from .context import BuildError, Context
+from tfkit import allowance
+from tfkit.errors import UserError
+
+from .context import Context
 
 # nvcc runs its parts through /bin/sh, and each shell has its own line around the word Killed.
 OUT_OF_MEMORY = re.compile(r"\bKilled\b|(?i:signal 9\b|out of memory|Cannot allocate memory)")
@@ -21,7 +23,7 @@ _REMOTE_ERROR = 34  # Bazel's exit status
 
 
 def build(context: Context, *arguments: str) -> None:
-    jobs = resources.jobs()
+    jobs = allowance.jobs()
     while True:
         status, lacked_memory = _run(context, [f"--jobs={jobs}", f"--local_cpu_resources={jobs}", *arguments])
         if not status:
@@ -30,9 +32,9 @@ def build(context: Context, *arguments: str) -> None:
             print("The remote cache does not let us in, so this build goes without it.", flush=True)
             continue
         if not lacked_memory:
-            raise BuildError(f"Bazel failed with status {status}. The first ERROR above has the cause.")
+            raise UserError(f"Bazel failed with status {status}. The first ERROR above has the cause.")
         if jobs == 1:
-            raise BuildError("A single job ran out of memory. Free some, or use a machine with 5 GB or more.")
+            raise UserError("A single job ran out of memory. Free some, or use a machine with 5 GB or more.")
         jobs //= 2
         print(f"A process was killed for lack of memory. Going on with --jobs={jobs}.", flush=True)
 

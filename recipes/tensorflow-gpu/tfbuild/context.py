@@ -11,20 +11,10 @@ from typing import Any
 
 import yaml
 
+from tfkit.home import home_root
+from tfkit.variant import KEYS, parse_capabilities, parse_python
+
 RECIPE = Path(__file__).resolve().parent.parent
-VARIANT_KEYS = (
-    "python",
-    "cuda_compiler_version",
-    "cudnn",
-    "cuda_capabilities",
-    "cpu_level",
-    "gcc_version",
-    "clang_version",
-)
-
-
-class BuildError(Exception):
-    """A failure that the message explains in full."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +29,15 @@ class Context:
     @classmethod
     def from_environment(cls) -> Context:
         env = os.environ
-        data = Path(env.get("XDG_DATA_HOME") or Path.home() / ".local/share")
-        variant = {key: env[f"TFCONDA_VARIANT_{key.upper()}"] for key in VARIANT_KEYS}
-        # conda-forge's matrices write "3.10.* *_cpython".
-        variant["python"] = ".".join(variant["python"].split(".")[:2])
+        variant = {key: env[f"TFCONDA_VARIANT_{key.upper()}"] for key in KEYS}
+        variant["python"] = parse_python(variant["python"])
         return cls(
             version=env["TFCONDA_RELEASE"],
             variant=variant,
             handover=Path(env["SRC_DIR"]),
             build_prefix=Path(env["BUILD_PREFIX"]),
             prefix=Path(env["PREFIX"]),
-            home=Path(env.get("TFCONDA_HOME") or data / "tfconda").absolute(),
+            home=home_root(),
         )
 
     @property
@@ -96,8 +84,7 @@ class Context:
     @property
     def capabilities(self) -> list[int]:
         """As nvcc numbers them: 86 for 8.6."""
-        words = self.variant["cuda_capabilities"].split(",")
-        return sorted({int(word.replace(".", "")) for word in words})
+        return [int(each.replace(".", "")) for each in parse_capabilities(self.variant["cuda_capabilities"])]
 
     def environment(self, name: str) -> Path:
         """The prefix of conda-build's "build" or "host" environment."""

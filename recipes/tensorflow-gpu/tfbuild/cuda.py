@@ -6,8 +6,10 @@ import re
 import subprocess
 from pathlib import Path
 
+from tfkit.errors import UserError
+
 from . import files
-from .context import BuildError, Context, identity
+from .context import Context, identity
 
 _NVCC_PACKAGES = [
     "cuda-nvcc-tools",
@@ -45,7 +47,7 @@ def _library(context: Context, name: str) -> Path:
     # The driver's library comes with the driver; the toolkit has a stub that lists its symbols.
     folder = context.cuda / "lib/stubs" if name == "cuda" else context.prefix / "lib"
     if not (folder / f"lib{name}.so").exists():
-        raise BuildError(f"The host environment has no CUDA library lib{name}.so.")
+        raise UserError(f"The host environment has no CUDA library lib{name}.so.")
     return folder / f"lib{name}.so"
 
 

@@ -7,8 +7,10 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from tfkit.errors import UserError
+
 from . import files, patches, placeholders
-from .context import BuildError, Context, identity
+from .context import Context, identity
 from .placeholders import Labels
 
 _LIBRARY = """cc_library(
@@ -60,7 +62,7 @@ def _link_headers(context: Context, name: str, library: dict[str, Any]) -> str:
     for pattern, folder in library["headers"].items():
         found = sorted(context.environment(environment).glob(pattern.format(python=context.variant["python"])))
         if not found:
-            raise BuildError(f"The {environment} environment has no {pattern}, which {name} needs.")
+            raise UserError(f"The {environment} environment has no {pattern}, which {name} needs.")
         for path in found:
             if own_patches:
                 files.copy_path(path, root / folder / path.name)

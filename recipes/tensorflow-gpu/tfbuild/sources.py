@@ -13,7 +13,9 @@ from pathlib import Path
 
 import yaml
 
-from .context import BuildError, Context
+from tfkit.errors import UserError
+
+from .context import Context
 
 
 def mirrored(context: Context) -> dict[str, dict[str, str]]:
@@ -26,7 +28,7 @@ def mirrored(context: Context) -> dict[str, dict[str, str]]:
         if not origin:
             last = origins[-1]
             by_hand = f"save {last.get('url') or 'the wheel of ' + last['pip']} as {mirror / last['file']}"
-            raise BuildError(f"The mirror has no {name}. Run `tfconda sources`, or {by_hand}.")
+            raise UserError(f"The mirror has no {name}. Run `tfconda sources`, or {by_hand}.")
         sources[name] = source | {key: origin[key] for key in ("version", "file", "sha256") if key in origin}
     return sources
 
@@ -35,7 +37,7 @@ def unpack(context: Context) -> None:
     for name, source in mirrored(context).items():
         archive = context.home / "mirror" / source["file"]
         if hashlib.sha256(archive.read_bytes()).hexdigest() != source["sha256"]:
-            raise BuildError(f"{archive} is damaged: its sha256 is not the listed one. Run `tfconda sources`.")
+            raise UserError(f"{archive} is damaged: its sha256 is not the listed one. Run `tfconda sources`.")
         is_wheel = name in context.release["repackaged_wheels"]
         for folder in [f"wheels/{name}"] if is_wheel else context.release["source_folders"][name]:
             _unpack(archive, context.work / folder)

@@ -10,7 +10,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import quote, unquote, urlsplit
 
 from tfconda.credentials import Address
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 
 _PORTS = {"http": 80, "https": 443, "grpc": 80, "grpcs": 443}
 _PATIENCE_SECONDS = 5

@@ -1,20 +1,19 @@
 """What `build` prints before and after its work."""
 
-import subprocess
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from tfconda import itself, space
-from tfconda.building import offline
-from tfconda.building.progress import duration
+from tfconda import space
 from tfconda.building.runner import Outcome, Result
-from tfconda.building.steps import Step
-from tfconda.compatibility.machine import Disk
-from tfconda.compatibility.readiness import GIB, disk_needed
+from tfconda.choosing.readiness import GIB, disk_needed
+from tfconda.diagnosis.diagnose import diagnose_file
+from tfconda.display.columns import table
+from tfconda.display.progress import duration
 from tfconda.home import CHANNEL_NAME, Home
-from tfconda.sources import mirror
-from tfconda.tables import table
-from tfconda.variant import Variant
+from tfconda.host.machine import Disk
+from tfconda.plan.steps import Step
+from tfconda.sources import mirror, offline
+from tfkit.variant import Variant
 
 SMOKE_PASSED = "The smoke build passed. The same command without --smoke makes the packages."
 
@@ -56,8 +55,7 @@ def results(outcomes: Mapping[Step, Result], refused: Mapping[Variant, str]) -> 
 def failure(step: Step, result: Result) -> str:
     if not result.log:
         return f"{step}: {result.reason}"
-    explained = subprocess.run(itself.command("explain", result.log), capture_output=True, text=True, errors="replace")
-    return f"{step}: {result.reason}. Log: {result.log}\n{(explained.stdout + explained.stderr).rstrip()}"
+    return f"{step}: {result.reason}. Log: {result.log}\n{diagnose_file(result.log)}"
 
 
 def how_to_install(home: Home, made: Sequence[Step]) -> str:

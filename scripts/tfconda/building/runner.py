@@ -8,20 +8,22 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from tfconda import conda_settings, itself, suite, tools
-from tfconda.building import offline, stamps
-from tfconda.building.cache_repair import mend_package_cache
-from tfconda.building.log import Log
-from tfconda.building.progress import Progress
+from tfconda import suite
 from tfconda.building.remote_cache import RemoteCache
-from tfconda.building.stamps import Stamp
-from tfconda.building.steps import Step
+from tfconda.channel import stamps
 from tfconda.channel.adding import add_packages
+from tfconda.channel.stamps import Stamp
 from tfconda.conda_plugin.handover import REMOTE_CACHE, remote_cache_variables
-from tfconda.errors import UserError
+from tfconda.conda_tools import conda_settings, tools
+from tfconda.conda_tools.cache_repair import mend_package_cache
+from tfconda.display.log import Log
+from tfconda.display.progress import Progress
 from tfconda.files import remove_tree, write_atomically
 from tfconda.home import Home
-from tfconda.sources import mirror
+from tfconda.plan.steps import Step
+from tfconda.sources import mirror, offline
+from tfconda.verification.packages import verify_package
+from tfkit.errors import UserError
 
 DISK_FULL = "the disk is full"
 
@@ -90,7 +92,7 @@ def run_steps(home: Home, steps: Sequence[Step], settings: Settings, progress: P
 class _Run:
     def __init__(self, home: Home, step: Step, settings: Settings, progress: Progress) -> None:
         self._home, self._step, self._settings, self._progress = home, step, settings, progress
-        self._log = Log(home, step.name, progress, settings.remote_cache)
+        self._log = Log(home, step.name, progress, settings.remote_cache.redact if settings.remote_cache else str)
         # The same paths in every run, so that compiled work can be reused.
         self._folder = home.work / step.name
         self._croot = self._folder / "croot"
@@ -182,11 +184,12 @@ class _Run:
         return self._conda_build(Builder.CONDA_BUILD, "--test", *map(str, packages))
 
     def _verify(self) -> bool:
-        variables = self._variables(tools.conda(self._home))
-        return all(
-            self._log.run(itself.command("verify", package), self._folder, variables)
-            for package in stamps.packages_in(self._staging, self._step.name)
-        )
+        for package in stamps.packages_in(self._staging, self._step.name):
+            verdict = verify_package(self._home, package, self._variables(tools.conda(self._home)))
+            self._log.write(f"Verifying {package}\n{verdict}")
+            if not verdict.passed:
+                return False
+        return True
 
     def _admit(self) -> bool:
         # The main output goes last, because it is what marks the step as built.

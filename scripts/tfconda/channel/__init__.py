@@ -1,1 +1,1 @@
-"""Conda channels: what they list, adding to them atomically, and choosing the build for a machine."""
+"""Conda channels: what they list, and adding to them atomically."""

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from tfconda import tools
 from tfconda.channel import permissions, repodata
 from tfconda.channel.listing import SUBDIRS, entries
-from tfconda.errors import UserError
+from tfconda.conda_tools import tools
 from tfconda.files import remove_tree, sha256
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 # Other forms of the index. Clients prefer them to repodata.json, so a stale one would hide new packages.
 _OTHER_INDEXES = ("repodata.json.zst", "repodata.json.bz2", "current_repodata.json", repodata.SHARDS)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tfconda.condarc import Condarc
+from tfconda.conda_tools.condarc import Condarc
 from tfconda.credentials import Address
-from tfconda.errors import UserError
 from tfconda.home import CHANNEL_NAME, Home
 from tfconda.sources import web
+from tfkit.errors import UserError
 
 SUBDIRS = ("linux-64", "noarch")
 SECTIONS = ("packages", "packages.conda")

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tfconda.build_strings import names_its_inputs
 from tfconda.channel import repodata
 from tfconda.channel.adding import add_packages
-from tfconda.channel.labels import names_its_inputs
 from tfconda.channel.listing import SUBDIRS, Entry, entries
-from tfconda.errors import UserError
 from tfconda.files import sha256
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 
 class Publication(NamedTuple):

@@ -8,11 +8,11 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from tfconda import tools
 from tfconda.channel import permissions
 from tfconda.channel.listing import SECTIONS
-from tfconda.errors import UserError
+from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 SHARDS = "repodata_shards.msgpack.zst"
 _INDEXES = ("repodata_from_packages.json", "current_repodata.json", "repodata.json")

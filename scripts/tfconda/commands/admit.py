@@ -1,12 +1,11 @@
-import subprocess
 from pathlib import Path
 
 import typer
 
-from tfconda import itself
-from tfconda.building.stamps import package_name
 from tfconda.channel.adding import add_packages
+from tfconda.channel.stamps import package_name
 from tfconda.home import Home
+from tfconda.verification.packages import verify_package
 
 
 def admit(packages: list[Path]) -> None:
@@ -17,7 +16,9 @@ def admit(packages: list[Path]) -> None:
     # Verifying tensorflow-gpu installs and checks its libtensorflow too.
     covered = {"libtensorflow"} if "tensorflow-gpu" in map(package_name, packages) else set()
     for package in packages:
-        if package_name(package) not in covered and subprocess.call(itself.command("verify", package)):
-            raise typer.Exit(1)
+        if package_name(package) not in covered:
+            print(verdict := verify_package(home, package))
+            if not verdict.passed:
+                raise typer.Exit(1)
     add_packages(home, packages, home.channel, replace=True)
     print(f"Added to {home.channel}:", *(package.name for package in packages), sep="\n  ")

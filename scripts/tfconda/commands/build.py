@@ -3,19 +3,20 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from tfconda.building import options, report
-from tfconda.building.choice import Request
-from tfconda.building.preflight import examine
-from tfconda.building.progress import Progress
+from tfconda.building import report
 from tfconda.building.remote_cache import RemoteCache
 from tfconda.building.runner import Builder, Outcome, Settings, pending, run_steps
-from tfconda.building.steps import steps_for
-from tfconda.compatibility.machine import examine_machine
+from tfconda.choosing.preflight import examine
+from tfconda.choosing.request import Request
+from tfconda.commands import options
 from tfconda.conda_plugin.handover import REMOTE_CACHE
+from tfconda.display.progress import Progress
 from tfconda.home import Home
+from tfconda.host.machine import examine_machine
 from tfconda.locks import locked
+from tfconda.plan.steps import steps_for
 from tfconda.supervision import supervise
-from tfconda.variant import Variant
+from tfkit.variant import Variant
 
 
 def build(

@@ -5,13 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from tfconda.compatibility import fixes, recipes, tables, wheels
-from tfconda.compatibility.judgement import Judgement, judge
-from tfconda.compatibility.machine import Machine, examine_machine
-from tfconda.compatibility.readiness import GIB, hardware_for_wheels, judge_build, variant_for
+from tfconda.advice import fixes, wheels
+from tfconda.advice.stock import judge
+from tfconda.choosing import offers
+from tfconda.choosing.readiness import GIB, hardware_for_wheels, judge_build, variant_for
+from tfconda.compatibility import tables
+from tfconda.compatibility.judgement import Judgement
 from tfconda.compatibility.setups import HARDWARE, Setup, label, listed, parse_setup
+from tfconda.display.printing import show
 from tfconda.home import Home
-from tfconda.printing import show
+from tfconda.host.machine import Machine, examine_machine
 
 _FAILS = "fails: this cannot work."
 
@@ -21,7 +24,7 @@ class _Report:
     facts: dict[str, list[str]]
     headline: str
     judgement: Judgement
-    offer: recipes.Offer
+    offer: offers.Offer
     command: str | None
     doubts: list[str]  # about the build on offer, beyond the judgement's
     wheel_setup: Setup  # what an official wheel would have to suit
@@ -62,7 +65,7 @@ def check(
 
 
 def _on_setup(setup: Setup) -> _Report:
-    judgement, offer = judge(setup), recipes.offer(setup)
+    judgement, offer = judge(setup), offers.offer(setup)
     variant = offer.variant
     return _Report(
         facts={"Set-up": [", ".join(_describe_setup(setup))]},
@@ -70,8 +73,8 @@ def _on_setup(setup: Setup) -> _Report:
         judgement=judgement,
         offer=offer,
         # With no card named, the command must not fix one: `build` takes the machine's own.
-        command=recipes.build_command(variant, for_own_gpus=not setup.keys() & HARDWARE) if variant else None,
-        doubts=list(recipes.doubts(variant)) if variant else [],
+        command=offers.build_command(variant, for_own_gpus=not setup.keys() & HARDWARE) if variant else None,
+        doubts=list(offers.doubts(variant)) if variant else [],
         wheel_setup=setup,
     )
 
@@ -97,13 +100,13 @@ def _on_machine(home: Home) -> _Report:
     variant = variant_for(machine.graphics)
     judgement = judge_build(machine, variant)
     ready = judgement.verdict != "fails"
-    offer = recipes.Offer(variant, []) if ready else recipes.Offer(None, ["Put the above right first."])
+    offer = offers.Offer(variant, []) if ready else offers.Offer(None, ["Put the above right first."])
     return _Report(
         facts=_describe_machine(machine),
         headline="untested: upstream did not test our port, but no known limit is broken." if ready else _FAILS,
         judgement=judgement,
         offer=offer,
-        command=recipes.build_command(offer.variant) if offer.variant else None,
+        command=offers.build_command(offer.variant) if offer.variant else None,
         doubts=[],
         wheel_setup=hardware_for_wheels(machine),
     )
@@ -138,7 +141,7 @@ def _as_text(report: _Report) -> str:
     lines += ["", report.headline, *map(str, report.judgement.findings), "", *_wheel_text(report)]
     if report.command:
         lines += [
-            f"Our recipes can build this: a port of TensorFlow {recipes.release()}, with its own compilers and Bazel.",
+            f"Our recipes can build this: a port of TensorFlow {offers.release()}, with its own compilers and Bazel.",
             f"It runs with {tables.read('port')['runs_with']}.",
             *report.doubts,
             f"    {report.command}",

@@ -4,12 +4,12 @@ from typing import Annotated
 import typer
 
 from tfconda import suite
-from tfconda.compatibility.readiness import refuse_unbuildable
-from tfconda.errors import UserError
+from tfconda.choosing.readiness import refuse_unbuildable
 from tfconda.files import write_atomically
 from tfconda.home import Home
-from tfconda.matrix import load_matrix
+from tfconda.plan.matrix import load_matrix
 from tfconda.workflow import actions, configs
+from tfkit.errors import UserError
 
 
 def ci(

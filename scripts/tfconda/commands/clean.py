@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from tfconda import space
-from tfconda.conda_settings import PLAIN_BUILD_LOCK
+from tfconda import space, suite
+from tfconda.conda_tools.conda_settings import PLAIN_BUILD_LOCK
+from tfconda.display.columns import table
 from tfconda.files import remove_tree
 from tfconda.home import Home
 from tfconda.leftovers import leftovers
 from tfconda.locks import locked
-from tfconda.tables import table
+from tfconda.plan.catalog import all_sources
 
 
 def clean(
@@ -27,7 +28,7 @@ def clean(
     doomed = [home.work, *(folder for folder, chosen in optional.items() if chosen or everything)]
     fates = dict.fromkeys([home.work, *optional, home.tools, home.environments, home.channel.parent], "keep")
     fates |= {folder: f"keep (--{folder.name} removes it)" for folder in optional} | dict.fromkeys(doomed, "remove")
-    made = leftovers(home)
+    made = leftovers(home, [origin.file for source in all_sources(suite.RECIPES) for origin in source.origins])
     rows = [(str(folder), space.describe(_size(made.get(folder, [folder]))), fate) for folder, fate in fates.items()]
     print(table(("Folder", "Size", "Action"), rows))
     paths = [path for folder in doomed for path in made[folder]]

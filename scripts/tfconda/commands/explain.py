@@ -7,7 +7,7 @@ import typer
 
 from tfconda.diagnosis.diagnose import Diagnosis, diagnose, diagnose_file
 from tfconda.diagnosis.reading import Line
-from tfconda.printing import show
+from tfconda.display.printing import show
 
 
 def explain(

@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
-from tfconda.channel import changes, environment
-from tfconda.channel.choosing import KERAS_MAJORS, builds_among, choose, keras_for
-from tfconda.channel.installing import Installer
 from tfconda.channel.listing import entries, locate_channel
-from tfconda.compatibility.gpus import Gpu, Graphics
-from tfconda.compatibility.machine import examine_machine
 from tfconda.compatibility.versions import Capability
-from tfconda.errors import UserError
 from tfconda.home import Home
-from tfconda.variant import parse_capabilities, parse_python
+from tfconda.host.gpus import Gpu, Graphics
+from tfconda.host.machine import examine_machine
+from tfconda.installing import changes, environment
+from tfconda.installing.installer import Installer
+from tfconda.installing.selection import KERAS_MAJORS, builds_among, choose, keras_for
+from tfkit.errors import UserError
+from tfkit.variant import parse_capabilities, parse_python
 
 
 def install(

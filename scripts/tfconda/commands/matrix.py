@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from tfconda.building import stamps
-from tfconda.building.steps import steps_for
-from tfconda.compatibility.readiness import refusal
+from tfconda.channel import stamps
+from tfconda.choosing.readiness import refusal
+from tfconda.display.columns import table
 from tfconda.home import Home
-from tfconda.matrix import load_matrix
-from tfconda.tables import table
+from tfconda.plan.matrix import load_matrix
+from tfconda.plan.steps import steps_for
 
 
 def matrix(

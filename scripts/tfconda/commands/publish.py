@@ -6,8 +6,8 @@ from urllib.parse import unquote
 import typer
 
 from tfconda.channel.publishing import publish_channels
-from tfconda.errors import UserError
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 
 def publish(

@@ -2,11 +2,12 @@ from typing import Annotated
 
 import typer
 
-from tfconda import conda_settings, suite, tools
+from tfconda import suite
+from tfconda.conda_tools import conda_settings, tools
 from tfconda.home import Home
-from tfconda.matrix import load_matrix
+from tfconda.plan.catalog import sources_of
+from tfconda.plan.matrix import load_matrix
 from tfconda.sources import mirror
-from tfconda.sources.catalog import sources_of
 from tfconda.supervision import supervise
 
 

@@ -6,20 +6,21 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from tfconda import launcher, space, tools
-from tfconda.building import offline, options
-from tfconda.building.cache_repair import mend_package_cache
-from tfconda.building.choice import Request
-from tfconda.building.log import Log
-from tfconda.building.progress import Progress
+from tfconda import launcher, space
 from tfconda.building.runner import Builder
-from tfconda.building.steps import Step, steps_for
-from tfconda.compatibility.gpus import examine_gpus
-from tfconda.compatibility.readiness import refusal, refuse_unbuildable
-from tfconda.condarc import Condarc
+from tfconda.choosing.readiness import refusal, refuse_unbuildable
+from tfconda.choosing.request import Request
+from tfconda.commands import options
+from tfconda.conda_tools import tools
+from tfconda.conda_tools.cache_repair import mend_package_cache
+from tfconda.conda_tools.condarc import Condarc
+from tfconda.display.log import Log
+from tfconda.display.progress import Progress
 from tfconda.home import Home
+from tfconda.host.gpus import examine_gpus
 from tfconda.locks import locked
-from tfconda.sources import mirror
+from tfconda.plan.steps import Step, steps_for
+from tfconda.sources import mirror, offline
 from tfconda.supervision import supervise
 from tfconda.verification.installation import inspectors
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from tfconda.errors import UserError
 from tfconda.home import Home
 from tfconda.upstream import archive, results
 from tfconda.upstream.running import Runner
+from tfkit.errors import UserError
 
 _COUNT_GPUS = "import tensorflow as tf; print(len(tf.config.list_physical_devices('GPU')))"
 

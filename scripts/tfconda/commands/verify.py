@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
-from tfconda.errors import UserError
 from tfconda.home import Home
 from tfconda.verification.packages import verify_package
 from tfconda.verification.verdict import verify_environment
+from tfkit.errors import UserError
 
 
 def verify(

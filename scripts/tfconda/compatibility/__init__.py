@@ -1,1 +1,1 @@
-"""Says whether a set-up can work: `judgement` for any versions, `readiness` for a build on this machine."""
+"""Which versions of CUDA, cuDNN, drivers, compilers and GPUs work together."""

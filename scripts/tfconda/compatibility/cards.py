@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfconda.compatibility import tables
 from tfconda.compatibility.versions import Capability
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 
 # Maker, memory, form factor and edition: none of them changes the capability.
 _NOISE = re.compile(

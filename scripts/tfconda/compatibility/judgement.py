@@ -1,13 +1,12 @@
 """Judges a set-up against the tables. A `tensorflow` in it is upstream's, never our port."""
 
 import itertools
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tfconda.compatibility import fixes, rules, tables
+from tfconda.compatibility import rules, tables
 from tfconda.compatibility.search import cheapest, choices_of
-from tfconda.compatibility.setups import KEYS, LABELS, TABULATED, Setup, family, is_tabulated, label, listed
+from tfconda.compatibility.setups import KEYS, Setup, family, label, listed
 
 Verdict = Literal["tested", "untested", "fails"]
 
@@ -31,25 +30,9 @@ class Judgement:
     findings: list[Finding]
 
 
-def judge(setup: Setup) -> Judgement:
-    if broken := failures(setup):
-        return Judgement("fails", [_failure(setup, keys, reason) for reason, keys in broken.items()])
-    changes = fixes.nearest_tested(setup)
-    if changes == {}:
-        return Judgement("tested", [])
-    doubts = _conflicts(setup, fails=False)
-    findings = [_untested(keys, reason, changes, doubts) for reason, keys in _off_table(setup, changes).items()]
-    for reason, keys in doubts.items():
-        if reliefs := fixes.reliefs(setup, keys):
-            findings.append(Finding(keys, reason, f"To be safe, use {fixes.describe(reliefs)}.", reliefs))
-        else:
-            findings.append(_untested(keys, reason, changes, doubts))
-    return Judgement("untested", findings)
-
-
 def failures(setup: Setup) -> dict[str, tuple[str, ...]]:
     """Each reason why the set-up cannot work, with the keys that it concerns."""
-    return _conflicts(setup, fails=True) or ({} if _can_work(setup) else _ptx_failure(setup) or _joint_failure(setup))
+    return conflicts(setup, fails=True) or ({} if _can_work(setup) else _ptx_failure(setup) or _joint_failure(setup))
 
 
 def _ptx_failure(setup: Setup) -> dict[str, tuple[str, ...]]:
@@ -66,7 +49,7 @@ def _can_work(setup: Setup) -> bool:
     return cheapest(choices_of(setup), family(setup)) is not None
 
 
-def _conflicts(setup: Setup, fails: bool) -> dict[str, tuple[str, ...]]:
+def conflicts(setup: Setup, fails: bool) -> dict[str, tuple[str, ...]]:
     """Conflicts between two given values, whatever a short version such as 12 stands for."""
     choices, os = choices_of(setup), family(setup)
     found: dict[str, tuple[str, ...]] = {}
@@ -100,41 +83,3 @@ def _allowed_cuda(part: Setup, system: Setup) -> str:
     [name] = (label(key, value) for key, value in part.items())
     allowed = [version for version in tables.releases("cuda") if _can_work({**part, **system, "cuda": version})]
     return f"{name} allows CUDA {allowed[0]} to {allowed[-1]}" if allowed else f"{name} allows no CUDA"
-
-
-def _failure(setup: Setup, keys: tuple[str, ...], reason: str) -> Finding:
-    if alternatives := fixes.repairs(setup, keys):
-        return Finding(keys, reason, f"Use {fixes.describe(alternatives)}.", alternatives)
-    fix = (
-        "No set-up in the tables suits this hardware. `tfconda check` alone shows the capability of this machine's GPU."
-    )
-    return Finding(keys, reason, fix)
-
-
-def _untested(keys: tuple[str, ...], reason: str, changes: Setup | None, doubts: Collection[str]) -> Finding:
-    start = "" if doubts else "None may be needed. "
-    if not changes:
-        return Finding(keys, reason, f"{start}The makers tested no set-up that is like this one.")
-    return Finding(keys, reason, f"{start}The nearest tested set-up has {fixes.describe([changes])}.", [changes])
-
-
-def _off_table(setup: Setup, changes: Setup | None) -> dict[str, tuple[str, ...]]:
-    if unknown := [key for key in TABULATED if key in setup and not is_tabulated(key, setup[key])]:
-        return {
-            f"{label(key, setup[key])} is newer than the tables, so its limits are unknown.": (key,) for key in unknown
-        }
-    row = tables.tested_row(setup["tensorflow"], family(setup)) if len(setup.get("tensorflow", ())) > 1 else None
-    if row is None or "cuda" not in row.spans:
-        keys = tuple(changes or setup)
-        names = listed([label(key, value) for key, value in setup.items()])
-        return {f"The makers' tested table has no row for {names}.": keys}
-    compared = [key for key in tables.TESTED_KEYS if key in setup]
-    off = [key for key in compared if key not in row.spans or not row.spans[key].may_hold(setup[key])]
-    off = off or [key for key in ("gpu", "capability", "driver") if key in setup] or compared[1:]
-    tested = listed(
-        [f"{LABELS[key]} {span}" for key, span in row.spans.items() if key in off or key in ("cuda", "cudnn")]
-    )
-    others = listed([label(key, setup[key]) for key in off])
-    return {
-        f"The makers tested TensorFlow {setup['tensorflow']} with {tested}; not with {others}.": ("tensorflow", *off)
-    }

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from tfconda import variant
 from tfconda.compatibility import tables
 from tfconda.compatibility.cards import find_card
 from tfconda.compatibility.systems import LINUX, parse_system
 from tfconda.compatibility.versions import Capability, Version
-from tfconda.errors import UserError
+from tfkit import variant
+from tfkit.errors import UserError
 
 # By option name: a System for os, a tuple of Card for gpu, a tuple of Capability for capability, else a Version.
 Setup = Mapping[str, Any]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tfconda.compatibility import tables
 from tfconda.compatibility.versions import Span, Version
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 
 
 class System(NamedTuple):

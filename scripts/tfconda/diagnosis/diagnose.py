@@ -7,7 +7,7 @@ from typing import IO
 from tfconda.diagnosis.reading import Line
 from tfconda.diagnosis.scanning import Findings, Sighting, scan
 from tfconda.diagnosis.signatures import Signature, fill, knowledge
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import IO
 
 from tfconda.credentials import redacted
-from tfconda.errors import UserError
+from tfkit.errors import UserError
 
 BLOCK_BYTES = 1 << 18
 _OVERLAP_BYTES = 1 << 13  # longer than any wording's match

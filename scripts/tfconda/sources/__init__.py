@@ -1,1 +1,1 @@
-"""The lists of sources, and the mirror that holds their files."""
+"""Fills the mirror, from which a build needs no network."""

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from packaging.utils import parse_wheel_filename
 
-from tfconda import tools
-from tfconda.condarc import Condarc
+from tfconda.conda_tools import tools
+from tfconda.conda_tools.condarc import Condarc
 from tfconda.home import Home
+from tfconda.plan.catalog import Origin
 from tfconda.sources import web
-from tfconda.sources.catalog import Origin
 
 DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 

@@ -5,12 +5,12 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tfconda.errors import UserError
 from tfconda.files import sha256
 from tfconda.home import Home
 from tfconda.locks import locked
+from tfconda.plan.catalog import Source
 from tfconda.sources import clients
-from tfconda.sources.catalog import Source
+from tfkit.errors import UserError
 
 
 def missing(home: Home, sources: Iterable[Source]) -> list[Source]:

@@ -10,7 +10,7 @@ import urllib.request
 from http import HTTPStatus
 from typing import BinaryIO
 
-from tfconda.condarc import Condarc
+from tfconda.conda_tools.condarc import Condarc
 from tfconda.credentials import Address
 
 _TIMEOUT_SECONDS = 60

@@ -5,13 +5,14 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfconda import matrix, suite
-from tfconda.errors import UserError
+from tfconda import suite
 from tfconda.files import replaced_folder
 from tfconda.home import Home
 from tfconda.locks import locked
+from tfconda.plan import matrix
+from tfconda.plan.catalog import sources_of
 from tfconda.sources import mirror
-from tfconda.sources.catalog import sources_of
+from tfkit.errors import UserError
 
 _TESTS = "tensorflow/python/"
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tfconda import tools
-from tfconda.errors import UserError
+from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfkit.errors import UserError
 
 LIBRARY_PACKAGE = "libtensorflow"
 PYTHON_PACKAGE = "tensorflow-gpu"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tfconda.channel.labels import read_label
-from tfconda.errors import UserError
-from tfconda.variant import Variant
+from tfconda.build_strings import read_label
+from tfkit.errors import UserError
+from tfkit.variant import Variant
 
 
 class RecordError(Exception):

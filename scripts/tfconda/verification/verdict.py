@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfconda.compatibility.gpus import examine_gpus
+from tfconda.choosing.offers import setup_of
 from tfconda.compatibility.judgement import failures
-from tfconda.compatibility.recipes import setup_of
 from tfconda.home import Home
+from tfconda.host.gpus import examine_gpus
 from tfconda.verification import checks
 from tfconda.verification.installation import PYTHON_PACKAGE, Installation
 from tfconda.verification.records import Record, RecordError, read_record

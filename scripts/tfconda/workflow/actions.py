@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import jinja2
 
-from tfconda.building.steps import in_reuse_order
-from tfconda.errors import UserError
 from tfconda.home import CHANNEL_NAME
-from tfconda.variant import Variant
+from tfconda.plan.steps import in_reuse_order
+from tfkit.errors import UserError
+from tfkit.variant import Variant
 
 PATH = Path(".github/workflows/build.yml")
 _TEMPLATE = Path(__file__).with_name("build.yml.jinja")

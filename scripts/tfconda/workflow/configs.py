@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import yaml
 
-from tfconda import suite, tools
-from tfconda.errors import UserError
+from tfconda import suite
+from tfconda.conda_tools import tools
 from tfconda.home import Home
-from tfconda.variant import KEYS, Variant
+from tfkit.errors import UserError
+from tfkit.variant import KEYS, Variant
 
 FOLDER = Path(".ci_support")
 PATTERN = "linux_64_*.yaml"

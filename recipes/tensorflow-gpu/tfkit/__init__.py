@@ -1,0 +1,1 @@
+"""What the recipe and the command share. It needs the standard library alone; scripts/tfkit links here."""

@@ -1,0 +1,1 @@
+"""Chooses our variant for a machine or a request, and says whether it can be built."""

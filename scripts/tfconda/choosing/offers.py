@@ -1,0 +1,140 @@
+"""Whether our own recipes can build a variant or a set-up, and with which command."""
+
+import os
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from tfconda import suite
+from tfconda.compatibility import tables
+from tfconda.compatibility.cards import arm_only
+from tfconda.compatibility.judgement import failures
+from tfconda.compatibility.setups import LABELS, Setup, family, is_tabulated, label, listed
+from tfconda.compatibility.versions import Capability, Span, Version
+from tfconda.plan.catalog import sources_of
+from tfconda.plan.matrix import load_matrix
+from tfkit.variant import Variant
+
+Reasons = dict[str, tuple[str, ...]]  # each with the keys that it concerns
+
+
+class Offer(NamedTuple):
+    variant: Variant | None
+    obstacles: list[str]
+
+
+@cache
+def release() -> Version:
+    return Version.of(tables.read("port")["tensorflow"])
+
+
+@cache
+def matrix() -> list[Variant]:
+    return load_matrix()
+
+
+def setup_of(variant: Variant) -> Setup:
+    """The variant as a set-up. It has no `tensorflow`: that key is upstream's, whose limits our patches lift."""
+    return {
+        "cuda": Version.of(variant.cuda),
+        "cudnn": Version.of(variant.cudnn),
+        "python": Version.of(variant.python),
+        "gcc": Version.of(variant.gcc),
+        "capability": tuple(map(Capability.of, variant.capabilities)),
+    }
+
+
+def obstacles(variant: Variant) -> Reasons:
+    """Why no machine can build the variant. Every command takes its answer from here."""
+    setup, port = setup_of(variant), tables.read("port")
+    spans = {key: Span.of(port[key]) for key in ("python", "cuda", "cudnn")}
+    outside: Reasons = {
+        f"The port takes {LABELS[key]} {span}, not {setup[key]}.": (key,)
+        for key, span in spans.items()
+        if not span.may_hold(setup[key])
+    }
+    if not is_tabulated("cuda", setup["cuda"]) and setup["cuda"] < tables.releases("cuda")[-1]:
+        outside[f"There is no CUDA {variant.cuda}."] = ("cuda",)
+    return outside or failures(setup) or _missing_cudnn(variant)
+
+
+def doubts(variant: Variant) -> Reasons:
+    """What is untried about a variant that has no obstacle."""
+    ours = sorted({each.cuda for each in matrix()}, key=Version.of)
+    reason = f"The port is made for CUDA {listed(ours)}; {variant.cuda} is untried."
+    return {} if variant.cuda in ours else {reason: ("cuda",)}
+
+
+def _major(version: str) -> str:
+    return version.split(".")[0]
+
+
+@cache
+def _cudnn_pairs() -> list[tuple[str, str]]:
+    """Each cuDNN of the matrix, with the major version of CUDA that its download is for."""
+    return list(dict.fromkeys((each.cudnn, _major(each.cuda)) for each in matrix()))
+
+
+def _is_paired(variant: Variant) -> bool:
+    return (variant.cudnn, _major(variant.cuda)) in _cudnn_pairs()
+
+
+def _missing_cudnn(variant: Variant) -> Reasons:
+    if _is_paired(variant) or (os.environ.get("CUDNN_SOURCE") and len(Version.of(variant.cudnn)) == 4):
+        return {}
+    # A download that the user added to the recipe's list.
+    if variant.cudnn not in dict(_cudnn_pairs()) and sources_of(suite.RECIPES / "cudnn", [variant]):
+        return {}
+    ours = listed([f"{cudnn} for CUDA {cuda}" for cudnn, cuda in _cudnn_pairs()])
+    reason = (
+        f"The cudnn recipe downloads cuDNN {ours}. For {variant.cudnn} with CUDA {variant.cuda}, "
+        "name your own download in CUDNN_SOURCE, and give its version with all four numbers."
+    )
+    return {reason: ("cudnn",)}
+
+
+def build_command(variant: Variant, *, for_own_gpus: bool = False) -> str:
+    command = f"tfconda build --python {variant.python} --cuda {variant.cuda}"
+    command += "" if _is_paired(variant) else f" --cudnn {variant.cudnn}"
+    return command if for_own_gpus else f"{command} --capability {','.join(variant.capabilities)}"
+
+
+def offer(setup: Setup) -> Offer:
+    """The first variant that suits the set-up. Its gcc and Bazel play no part: the recipes bring their own."""
+    found = []
+    if family(setup) != "linux":
+        found.append("They build for Linux alone (WSL2 counts).")
+    elif "os" in setup and setup["os"].old_glibc:
+        found.append(f"They need glibc {tables.read('host')['glibc']}, and this system's is older.")
+    if on_arm := tuple(card for card in setup.get("gpu", ()) if card.name in arm_only()):
+        found.append(f"They build for x86-64, and {label('gpu', on_arm)} comes with an Arm CPU.")
+    if any(target.suffix for target in setup.get("capability", ())):
+        found.append("They build plain capabilities, with no a or f after the number.")
+    if "tensorflow" in setup and not release().agrees_with(Version(setup["tensorflow"][:2])):
+        found.append(f"They have TensorFlow {release()}, not {setup['tensorflow']}.")
+    if found:
+        return Offer(None, found)
+    machine = {key: setup[key] for key in ("gpu", "driver") if key in setup}
+    for variant in _candidates(setup):
+        found = list(obstacles(variant) or failures({**setup_of(variant), **machine}))
+        if not found:
+            return Offer(variant, [])
+    return Offer(None, found)
+
+
+def _candidates(setup: Setup) -> list[Variant]:
+    """The matrix's variants that agree with the set-up; where none does, the nearest with its values put in."""
+    variants = matrix()
+    for key in ("cuda", "cudnn", "python"):
+        if key in setup:
+            # People choose by the first two numbers, but all four name one download of cuDNN.
+            wanted = setup[key] if key == "cudnn" and len(setup[key]) == 4 else setup[key][:2]
+            near = [each for each in variants if setup_of(each)[key][0] == wanted[0]] or variants
+            agreeing = [each for each in near if setup_of(each)[key][: len(wanted)] == wanted]
+            change: dict[str, Any] = {key: ".".join(map(str, wanted))}
+            variants = agreeing or [replace(each, **change) for each in near]
+    targets = setup.get("capability") or sorted({card.capability for card in setup.get("gpu", ())})
+    capabilities = tuple(map(str, targets)) or matrix()[0].capabilities
+    variants = [replace(variant, capabilities=capabilities) for variant in variants]
+    # Python binds nothing else, so the first will do.
+    return list(dict.fromkeys(variant for variant in variants if variant.python == variants[0].python))

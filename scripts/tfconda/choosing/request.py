@@ -1,0 +1,56 @@
+"""Chooses variants from the options and this machine."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfconda.choosing.readiness import variant_for
+from tfconda.host.gpus import Graphics
+from tfconda.plan.matrix import load_matrix, nearest
+from tfkit.errors import UserError
+from tfkit.variant import Variant
+
+
+@dataclass(frozen=True)
+class Request:
+    python: str | None = None
+    cuda: str | None = None
+    cudnn: str | None = None
+    capabilities: list[str] | None = None
+    whole_matrix: bool = False
+    matrix_file: Path | None = None
+
+    @property
+    def is_for_many(self) -> bool:
+        return self.whole_matrix or self.matrix_file is not None
+
+    @property
+    def is_for_own_gpus(self) -> bool:
+        return not self.is_for_many and not self.capabilities
+
+    def variants(self, graphics: Graphics) -> list[Variant]:
+        ours = load_matrix()
+        own = variant_for(graphics) or ours[0]
+        config = self._config(ours)
+        if not self.is_for_many:
+            return [nearest([own, *ours], config)]
+        matrix = load_matrix(self.matrix_file, own)
+        if chosen := [variant for variant in matrix if _fits(variant, config)]:
+            return chosen
+        raise UserError("no variant of the matrix fits these options. `tfconda matrix` lists the variants.")
+
+    def _config(self, ours: list[Variant]) -> dict[str, str]:
+        # A bare major version means the one that the matrix has.
+        cuda = next((variant.cuda for variant in ours if variant.cuda.split(".")[0] == self.cuda), self.cuda)
+        given = {
+            "python": self.python,
+            "cuda_compiler_version": cuda,
+            "cudnn": self.cudnn,
+            "cuda_capabilities": ",".join(self.capabilities) if self.capabilities else None,
+        }
+        return {key: value for key, value in given.items() if value is not None}
+
+
+def _fits(variant: Variant, config: dict[str, str]) -> bool:
+    wanted = Variant.from_config(variant.to_config() | config)
+    same_versions = (wanted.python, wanted.cuda, wanted.cudnn) == (variant.python, variant.cuda, variant.cudnn)
+    return same_versions and set(wanted.capabilities) <= set(variant.capabilities)

@@ -1,0 +1,1 @@
+"""tfconda's own conda: its environments, its settings and its package cache."""

@@ -1,0 +1,1 @@
+"""What the user reads: progress, logs and tables."""

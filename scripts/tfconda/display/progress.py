@@ -1,0 +1,84 @@
+"""Shows where a build stands: one live line on a terminal, plain lines elsewhere."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from tfconda.display.pace import Pace
+
+_STAGE = re.compile(r"tfconda-stage: (.+)")
+_MILESTONES = re.compile(r"tfconda-milestones: ([\d ]+)")
+_ACTIONS = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
+_PLAIN_LINE_SECONDS = 60
+
+
+class Progress:
+    """Follows a build's log lines."""
+
+    def __init__(self, console: Console, clock: Callable[[], float] = time.monotonic) -> None:
+        self._console = console
+        self._clock = clock
+        self._started = self._printed = clock()
+        self._subject = self._stage = ""
+        self._pace = Pace()
+
+    def say(self, message: str) -> None:
+        self._console.print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+    def begin(self, subject: str, stage: str) -> None:
+        self._subject, self._stage = subject, stage
+        self._pace = Pace()
+        self._print()
+
+    def read(self, line: str) -> None:
+        if stage := _STAGE.match(line):
+            self.begin(self._subject, stage[1].strip())
+        elif milestones := _MILESTONES.match(line):
+            self._pace = Pace([int(number) for number in milestones[1].split()])
+        elif actions := _ACTIONS.match(line):
+            self._count(*(int(number.replace(",", "")) for number in actions.groups()))
+
+    def status(self) -> str:
+        text = f"[{duration(self._clock() - self._started)}] {self._subject}: {self._stage}"
+        pace = self._pace
+        if pace.total:
+            text += f", {pace.done:,} of {pace.total:,} actions"
+        if (left := pace.seconds_left()) is not None:
+            text += f", about {duration(left)} left"
+        return text
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        if not self._console.is_interactive:
+            yield
+            return
+        spinner = Spinner("dots")
+
+        def draw() -> Spinner:
+            spinner.update(text=Text(self.status()))
+            return spinner
+
+        with Live(get_renderable=draw, console=self._console, transient=True):
+            yield
+
+    def _count(self, done: int, total: int) -> None:
+        now = self._clock()
+        self._pace.count(now, done, total)
+        if not self._console.is_interactive and now - self._printed >= _PLAIN_LINE_SECONDS:
+            self._print()
+
+    def _print(self) -> None:
+        self._printed = self._clock()
+        self.say(self.status())
+
+
+def duration(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}"

@@ -1,0 +1,1 @@
+"""Probes this machine: its GPUs, CPU, memory, disk and toolkits."""

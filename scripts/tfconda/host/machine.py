@@ -1,0 +1,95 @@
+"""Examines this machine."""
+
+import os
+import platform
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from tfconda import space
+from tfconda.compatibility import tables
+from tfconda.compatibility.versions import Version
+from tfconda.home import Home
+from tfconda.host.gpus import Graphics, examine_gpus
+from tfconda.host.toolkits import Toolkit, installed_toolkits
+from tfconda.leftovers import leftovers
+from tfkit import allowance
+from tfkit.system_files import text_of
+
+
+@dataclass(frozen=True)
+class Disk:
+    folder: Path
+    free: int
+    file_system: str
+    writable: bool
+    executable: bool
+    # The bytes from earlier builds, which the next one reuses or replaces. Asked only when needed: it takes seconds.
+    reusable: Callable[[], int] = lambda: 0
+
+
+@dataclass(frozen=True)
+class Machine:
+    platform: str  # "Linux x86_64"
+    graphics: Graphics
+    cpu_level: str
+    cores: int
+    glibc: Version | None
+    memory: int
+    disk: Disk
+    toolkits: list[Toolkit]
+
+
+def examine_machine(home: Home, root: Path = Path("/")) -> Machine:
+    """Reads only, and works before TFCONDA_HOME exists. `root` holds /proc, /sys and /usr."""
+    library, version = platform.libc_ver()
+    return Machine(
+        platform=f"{platform.system()} {platform.machine()}",
+        graphics=examine_gpus(root),
+        cpu_level=cpu_level(root),
+        cores=allowance.cores(root),
+        glibc=Version.of(version) if library == "glibc" else None,
+        memory=allowance.memory(root),
+        disk=_disk(home),
+        toolkits=installed_toolkits(root),
+    )
+
+
+def cpu_level(root: Path = Path("/")) -> str:
+    line = re.search(r"^flags\s*:(.*)", text_of(root / "proc/cpuinfo"), re.MULTILINE)
+    if not line:
+        return platform.machine()
+    reached, flags = "", set(line[1].split())
+    for row in tables.read("host")["cpu_levels"]:
+        if not flags.issuperset(row["flags"].split()):
+            break
+        reached = row["level"]
+    return reached
+
+
+def _disk(home: Home) -> Disk:
+    """Where builds write. Of two disks, because `work` or `cache` is a link, the fuller."""
+    places = (home.root / "work", home.cache)
+    linked = [each.resolve() for each in places if os.access(each, os.F_OK) and each.is_symlink()]
+    folder = min(linked if len(linked) == len(places) else [home.root, *linked], key=space.free)
+    existing = next(each for each in (folder, *folder.parents) if os.access(each, os.F_OK))
+    mounts = [mount for mount in psutil.disk_partitions(all=True) if existing.is_relative_to(mount.mountpoint)]
+    # Of two mounts on one folder, the later hides the earlier.
+    mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
+    return Disk(
+        folder=folder,
+        free=space.free(folder),
+        file_system=mount.fstype if mount else "unknown",
+        writable=existing.is_dir() and os.access(existing, os.W_OK | os.X_OK),
+        executable=not mount or "noexec" not in mount.opts.split(","),
+        reusable=cache(lambda: _reusable(home)),
+    )
+
+
+def _reusable(home: Home) -> int:
+    made = leftovers(home)
+    return space.used(*made[home.work], *made[home.cache])

@@ -1,0 +1,91 @@
+"""What a conda environment holds, and the pin that keeps its TensorFlow."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from packaging.utils import canonicalize_name
+
+from tfconda.conda_tools import conda_settings
+from tfconda.home import Home
+from tfkit.errors import UserError
+
+_PIN_HEADER = "# `tfconda install` keeps the next line, so that conda does not switch to another TensorFlow.\n"
+_OWN_PIN = re.compile(rf"^{re.escape(_PIN_HEADER.strip())}\r?\n(tensorflow-gpu=.*\n?)?".encode(), re.MULTILINE)
+
+
+def target_prefix(home: Home, name: str | None, prefix: Path | None) -> Path:
+    if name is not None and prefix:
+        raise UserError("--name and --prefix both say where to install. Give one of them.")
+    if name is not None and (not re.fullmatch(r"\w[\w.+-]*", name) or name in ("base", "root")):
+        raise UserError(f"{name!r} cannot name an environment. Choose another name, or give a path with --prefix.")
+    target = (
+        prefix.expanduser().resolve() if prefix else home.environments / (name or conda_settings.DEFAULT_ENVIRONMENT)
+    )
+    # `conda create --yes` would delete what is there.
+    if target.exists() and not is_environment(target) and (target.is_file() or any(target.iterdir())):
+        raise UserError(f"{target} exists and is no conda environment. Give a new or empty folder.")
+    return target
+
+
+def is_environment(prefix: Path) -> bool:
+    return (prefix / "conda-meta/history").exists()
+
+
+def conda_versions(prefix: Path) -> dict[str, str]:
+    """The version of each conda package."""
+    names = (path.name.rsplit("-", 2) for path in prefix.glob("conda-meta/*-*-*.json"))
+    return {name: version for name, version, _ in names}
+
+
+def conda_records(prefix: Path) -> Iterator[dict[str, Any]]:
+    for path in prefix.glob("conda-meta/*-*-*.json"):
+        try:
+            yield json.loads(path.read_bytes())
+        except ValueError:
+            raise UserError(f"{path} is damaged. Install into a new environment with --name.") from None
+
+
+def python_of(prefix: Path) -> str | None:
+    return ".".join(conda_versions(prefix).get("python", "").split(".")[:2]) or None
+
+
+def keras_of(prefix: Path) -> int | None:
+    """The major version, whoever installed it."""
+    versions = [path.name.split("-")[1] for name, path in pip_packages(prefix).items() if name == "keras"]
+    major = re.match(r"\d+", versions[0] if versions else conda_versions(prefix).get("keras", ""))
+    return int(major[0]) if major else None
+
+
+def pip_packages(prefix: Path) -> dict[str, Path]:
+    """The dist-info folder of each Python package that no conda package owns."""
+    found = {path.name: path for path in prefix.glob(f"lib/python{python_of(prefix)}/site-packages/*-*.dist-info")}
+    for record in conda_records(prefix) if found else ():
+        for name in re.findall(r"site-packages/([^/\n]+\.dist-info)/", "\n".join(record.get("files", ()))):
+            found.pop(name, None)
+    return {canonicalize_name(name.split("-")[0]): path for name, path in found.items()}
+
+
+def users_pins(prefix: Path) -> bytes:
+    path = prefix / "conda-meta/pinned"
+    return _OWN_PIN.sub(b"", path.read_bytes()) if path.exists() else b""
+
+
+@contextmanager
+def pinned_afterwards(prefix: Path, spec: str) -> Iterator[None]:
+    """Lifts our pin for the block. Then pins `spec` if that is installed, and else what was pinned before."""
+    path, theirs = prefix / "conda-meta/pinned", users_pins(prefix)
+    before = path.read_bytes() if path.exists() else None
+    if before is not None:
+        path.write_bytes(theirs)
+    try:
+        yield
+    finally:
+        if (prefix / f"conda-meta/{spec.replace('=', '-')}.json").exists():
+            separator = b"\n" if theirs and not theirs.endswith(b"\n") else b""
+            path.write_bytes(theirs + separator + f"{_PIN_HEADER}{spec}\n".encode())
+        elif before is not None:
+            path.write_bytes(before)

@@ -1,0 +1,139 @@
+"""Plans and carries out the install of a build into a conda environment."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from tfconda.channel.listing import Entry
+from tfconda.conda_tools import conda_settings, tools
+from tfconda.credentials import Address
+from tfconda.home import Home
+from tfconda.host.machine import Machine
+from tfconda.installing import environment
+from tfconda.installing.changes import Change, changes_in
+from tfconda.installing.selection import Build
+from tfconda.sources import offline
+from tfkit.errors import UserError
+from tfkit.variant import parse_cpu_level
+
+# Other packages ask for these names. Ours are empty, and share a build string with the tensorflow-gpu that they bring.
+_ALIASES = ("tensorflow", "tensorflow-base")
+
+
+@dataclass(frozen=True)
+class Installer:
+    home: Home
+    build: Build
+    keras: int | None
+    channel: Address
+    listed: Sequence[Entry]
+    prefix: Path
+    machine: Machine
+    from_mirror: bool = False
+
+    def plan(self) -> list[Change]:
+        """Asks conda what would change in an existing environment."""
+        # On a copy of its records, which can do without our pin on the old build.
+        with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as output:
+            copy = Path(scratch, "environment")
+            shutil.copytree(self.prefix / "conda-meta", copy / "conda-meta", copy_function=shutil.copyfile)
+            (copy / "conda-meta/pinned").write_bytes(environment.users_pins(self.prefix))
+            for name in (".condarc", "condarc", "condarc.d"):
+                (copy / name).symlink_to(self.prefix / name)
+            status = self._conda("install", copy, "--dry-run", "--json", *self._channels, *self._specs, output=output)
+            output.seek(0)
+            try:
+                answer = json.load(output)
+            except ValueError:
+                raise self._failure() from None
+        if status:
+            raise self._failure(str(answer.get("message") or answer.get("error")).strip())
+        return changes_in(answer.get("actions", {}))
+
+    def install(self, *, planned: bool) -> None:
+        conda_settings.write_activation(self.home, self._program)
+        # The index that the plan saw, so that conda does what was shown.
+        channels = [*self._channels, *["--use-index-cache"] * planned]
+        with environment.pinned_afterwards(self.prefix, self.build.spec):
+            action = "install" if environment.is_environment(self.prefix) else "create"
+            if self._conda(action, self.prefix, *channels, *self._specs):
+                raise self._failure()
+
+    @property
+    def _specs(self) -> list[str]:
+        present, entry = environment.conda_versions(self.prefix), self.build.entry
+        aliases = {
+            alias.name: _spec(alias)
+            for alias in self.listed
+            if alias.name in _ALIASES and alias.name in present
+            if (alias.version, alias.build) == (entry.version, entry.build)
+        }
+        specs = [self.build.spec, *aliases.values(), *([f"keras {self.keras}.*"] if self.keras else [])]
+        # conda keeps an environment's Python unless it is named.
+        if environment.python_of(self.prefix) not in (None, str(self.build.python)):
+            specs.append(f"python {self.build.python}.*")
+        return specs
+
+    @property
+    def _channels(self) -> list[str]:
+        return ["--override-channels", f"--channel={self.channel.url}", "--channel=conda-forge"]
+
+    @cached_property
+    def _program(self) -> Path:
+        return tools.conda(self.home)
+
+    @cached_property
+    def _variables(self) -> dict[str, str]:
+        # The build is chosen already, perhaps for the GPUs of another machine.
+        variables = tools.variables(self.home, self._program) | conda_settings.ANY_GPU
+        if self.from_mirror:
+            # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
+            level = parse_cpu_level(str(self.build.cpu_level))
+            variables |= offline.variables_for_install(self.home) | conda_settings.cpu_variables(level)
+        if not self.machine.graphics.driver:
+            # A cluster's login node has no driver, and TensorFlow runs on the CPU without one.
+            variables = {"CONDA_OVERRIDE_CUDA": str(self.build.cuda)} | variables
+        return variables
+
+    def _conda(self, action: str, where: Path, *arguments: str, output: IO[bytes] | None = None) -> int:
+        command = [str(self._program), action, "--yes", f"--prefix={where}", *arguments]
+        with self.channel.handed_over() as credentials:
+            return _wait_for(subprocess.Popen(command, env=self._variables | credentials, stdout=output))
+
+    def _failure(self, reason: str = "") -> UserError:
+        return UserError(
+            f"conda could not install {self.build.spec} in {self.prefix}"
+            + (f":\n{reason}\n" if reason else "; its reason is above. ")
+            + "If other packages there conflict with it, install into a new environment with --name."
+        )
+
+
+def _spec(entry: Entry) -> str:
+    return f"{entry.name}={entry.version}={entry.build}"
+
+
+def _wait_for(conda: "subprocess.Popen[bytes]") -> int:
+    """Hands a stop on to conda, and waits while it rolls back."""
+    received: list[int] = []
+
+    def stop(number: int, _frame: object) -> None:
+        received.append(number)
+        if number != signal.SIGINT:  # the terminal sends that to conda too
+            conda.terminate()
+
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in numbers}
+    status = conda.wait()
+    for number, handler in before.items():
+        signal.signal(number, handler)
+    if received:
+        sys.exit(128 + received[0])
+    return status

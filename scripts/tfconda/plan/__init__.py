@@ -1,0 +1,1 @@
+"""What there is to build: the matrix's variants, their sources, and the runs of conda-build."""

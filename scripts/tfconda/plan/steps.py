@@ -1,0 +1,85 @@
+"""Turns variants into the conda-build runs that make them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tfconda import suite
+from tfconda.conda_tools.conda_settings import ANY_GPU, cpu_variables
+from tfconda.plan.catalog import Source, sources_of
+from tfkit.errors import UserError
+from tfkit.variant import Variant
+
+
+@dataclass(eq=False)
+class Step:
+    """One run of conda-build. The recipe's main output has the recipe's name."""
+
+    recipe: Path
+    variant: Variant
+    flavour: str  # all of the variant that the packages depend on
+    needs: tuple["Step", ...] = ()
+    smoke: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.recipe.name
+
+    @property
+    def own_source(self) -> str:
+        return str(suite.fingerprint.own_source(self.name))
+
+    @property
+    def sources(self) -> list[Source]:
+        return [] if self.own_source else sources_of(self.recipe, [self.variant])
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """What conda-build's process environment needs for this step."""
+        # The packages may be for another machine, so this one's driver and CPU must not decide what is installed.
+        machine = {"CONDA_OVERRIDE_CUDA": self.variant.cuda} | ANY_GPU | cpu_variables(self.variant.cpu_level)
+        return machine | {"TFCONDA_SMOKE": "1" if self.smoke else ""}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when the recipe does, or the user's own download."""
+        return f"{suite.fingerprint.of_recipe(self.recipe)} {suite.fingerprint.of_own_source(self.name)}".strip()
+
+    @property
+    def files(self) -> list[Path]:
+        return list(suite.fingerprint.recipe_files(self.recipe))
+
+    def __str__(self) -> str:
+        return self.name + (" smoke" if self.smoke else "") + (f" ({self.flavour})" if self.flavour else "")
+
+
+def steps_for(variants: Iterable[Variant], *, smoke: bool = False) -> list[Step]:
+    """In build order; a step that several variants need stands once."""
+    steps: dict[tuple[str, str], Step] = {}
+
+    def step(name: str, variant: Variant, flavour: str, *needs: Step) -> Step:
+        recipe = suite.RECIPES / name
+        if not (recipe / "meta.yaml").is_file():
+            raise UserError(f"{recipe / 'meta.yaml'} is missing. Restore it, or install tfconda again.")
+        return steps.setdefault((name, flavour), Step(recipe, variant, flavour, needs, smoke and bool(needs)))
+
+    for variant in in_reuse_order(variants):
+        cudnn = step("cudnn", variant, f"{variant.cudnn} for CUDA {variant.cuda.split('.')[0]}")
+        bazel = step("bazel", variant, "")
+        step("tensorflow-gpu", variant, f"{variant}, GCC {variant.gcc}, clang {variant.clang}", cudnn, bazel)
+    return list(steps.values())
+
+
+def in_reuse_order(variants: Iterable[Variant]) -> list[Variant]:
+    """Puts variants that share most compiled work side by side, and otherwise keeps their order.
+
+    Compilers and the CPU level touch every file, CUDA and cuDNN most, capabilities the GPU code, Python the bindings.
+    """
+    first_seen: dict[tuple[object, ...], int] = {}
+
+    def rank(variant: Variant) -> list[int]:
+        traits = ((variant.cpu_level, variant.gcc, variant.clang), variant.cuda, variant.cudnn, variant.capabilities)
+        return [first_seen.setdefault(traits[: depth + 1], len(first_seen)) for depth in range(len(traits))]
+
+    return sorted(variants, key=rank)
