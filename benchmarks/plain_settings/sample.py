@@ -1,4 +1,4 @@
-"""Runs inside the recipe. Plain is the same compilers with no precompiled header, no groups and no speed patches."""
+"""Runs inside the recipe. Plain is the same compilers with no precompiled header, no groups and no compile-time patches."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from tfbuild import bazel, files, workspace
+from tfbuild import bazel, files, patches
 from tfbuild.context import Context
 
 from tfkit import allowance
@@ -61,8 +61,8 @@ def compare(context: Context) -> str:
 
     settings = json.loads((toolchain / "settings.json").read_text())
     files.write(toolchain / "settings.json", json.dumps(settings | {"precompiled_headers": []}))
-    for patch in reversed(workspace.patches(context)):
-        if patch.parent.name == "speed":
+    for patch in reversed(patches.of_tensorflow(context)):
+        if patch.parent.name == "compile-time":
             subprocess.run(["patch", "-p1", "--silent", "--reverse", "-i", patch], cwd=context.tree, check=True)
     alone = [_with(file.command, "-c", file.name) for file in chosen]
     plain = dict(zip(chosen, _seconds(context, root, alone), strict=True))

@@ -13,6 +13,7 @@
 
 # load_setup_py_data is conda-build's way to ask a Python file for values. It takes no arguments and Jinja has no hash
 # function, so the variant is folded into the recipe's digest here. Python stands in the build string itself.
+# conda-build runs that file with whichever Python it last installed, so each comes with setuptools.
 {% set digests = load_setup_py_data(setup_file="../fingerprint.py", from_recipe_dir=True) %}
 {% set recipe_hash = "h" ~ digests.recipes["tensorflow-gpu"] %}
 {% set folded = namespace(value=0) %}
@@ -216,6 +217,7 @@ outputs:
     requirements:
       host:
         - python >=3.9
+        - setuptools
       run:
         - python >=3.9
     test:
@@ -238,6 +240,7 @@ outputs:
     requirements:
       host:
         - python >=3.9
+        - setuptools
       run:
 {% if keras_major == "2" %}
         - python >=3.9
@@ -275,6 +278,7 @@ outputs:
     requirements:
       host:
         - python
+        - setuptools
       run:
         - python
         - {{ pin_subpackage("libtensorflow", exact=True) }}

@@ -9,7 +9,7 @@ from .context import Context
 
 
 def of_tensorflow(context: Context) -> list[Path]:
-    return sorted((context.release_folder / "patches").glob("*/*.patch"))
+    return sorted((context.release_folder / "patches").rglob("*.patch"))
 
 
 def of_library(context: Context, name: str = "*") -> list[Path]:

@@ -30,7 +30,7 @@ def write(context: Context) -> None:
         "format": 1,
         "sources": sources,
         "patches": [
-            {"name": f"{path.parent.name}/{path.name}", "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+            {"name": str(path.relative_to(context.release_folder)), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
             for path in [*patches.of_tensorflow(context), *patches.of_library(context)]
         ],
         "compilers": {tool["name"]: tool["version"] for tool in installed_packages(context.build_prefix, _COMPILERS)},
