@@ -1,6 +1,10 @@
 # The matrix. The first value of each key makes the reference variant.
 # Quote every value: YAML reads 3.10 as 3.1. Give each its own line: conda-build reads brackets as a selector.
 
+# Each is a folder of recipes/tensorflow-gpu.
+tensorflow_version:
+  - "2.14.1"
+
 python:
   - "3.13"
   - "3.14"

@@ -22,11 +22,13 @@ def own_source(name: str) -> str:
     return os.environ.get(OWN_SOURCE_VARIABLES.get(name, ""), "")
 
 
-def of_recipe(recipe: Path) -> str:
-    """Its patches, its toolchain and the hashes of its sources are all among its files."""
+def of_recipe(recipe: Path, release: str = "") -> str:
+    """Of the recipe's files, which include its patches and its sources' hashes, less those of other releases."""
+    others = {path.parent.name for path in recipe.glob("*/release.yaml")} - {release}
     return _digest(
-        bytes(path.relative_to(recipe)) + b"\0" + hashlib.sha256(path.read_bytes()).digest()
+        bytes(name) + b"\0" + hashlib.sha256(path.read_bytes()).digest()
         for path in recipe_files(recipe)
+        if (name := path.relative_to(recipe)).parts[0] not in others
     )
 
 

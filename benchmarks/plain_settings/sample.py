@@ -1,4 +1,4 @@
-"""Runs inside the recipe. Plain is the same compilers with no precompiled header, no groups and no compile-time patches."""
+"""Runs inside the recipe. Plain is the same compilers with no precompiled header, group or compile-time patch."""
 
 from __future__ import annotations
 

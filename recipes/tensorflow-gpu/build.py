@@ -31,12 +31,12 @@ def build(context: Context, smoke_only: bool) -> None:
     if smoke_only:
         smoke.run(context)
     else:
-        print("tfconda-milestones:", *context.release["milestones"], flush=True)
+        print("tfconda-milestones:", *context.plan["milestones"], flush=True)
         bazel.build(context, "//tfconda:package")
         stage("assembling")
         c_package.assemble(context)
         python_package.assemble(context)
-        for name in context.release["repackaged_wheels"]:
+        for name in context.plan.wheels:
             (context.work / "wheels" / name).rename(context.staged(name))
         records.write(context)
     stage("packaging")

@@ -1,5 +1,12 @@
-{% set version = "2.14.1" %}
-{% set revision = 1 %}
+# load_setup_py_data is conda-build's way to ask a Python file for values. It runs the file with whichever Python it
+# last installed, so each of those comes with setuptools and PyYAML.
+{% set described = load_setup_py_data(setup_file="describe.py", from_recipe_dir=True) %}
+{% set version = tensorflow_version | default(described.newest) | string %}
+{% set series = version.split(".")[:2] | join(".") %}
+{% set release = described.releases[version] %}
+{% set revision = release.revision | int %}
+{% set python_minor = (python | string).split(".")[:2] | join(".") %}
+{% set plan = release.by_python[python_minor] or release.by_python[release.newest_python] %}
 {% set smoke = environ.get("TFCONDA_SMOKE") == "1" %}
 
 {% set cuda = cuda_compiler_version | string %}
@@ -7,17 +14,14 @@
 {% set cudnn_minor = (cudnn | string).split(".")[:2] | join(".") %}
 {% set level = (cpu_level | string).partition("-v")[2] or "1" %}
 {% set flavour = ("cuda" ~ cuda ~ "_sm" ~ cards | join("_") ~ "_cudnn" ~ cudnn_minor ~ "_v" ~ level).replace(".", "") %}
-{% set py = "py" ~ (python | string).split(".")[:2] | join %}
+{% set py = "py" ~ python_minor.replace(".", "") %}
 # The solver prefers the highest number, and so the build that covers most cards.
 {% set number = 100 * (cards | length) + revision %}
 
-# load_setup_py_data is conda-build's way to ask a Python file for values. It takes no arguments and Jinja has no hash
-# function, so the variant is folded into the recipe's digest here. Python stands in the build string itself.
-# conda-build runs that file with whichever Python it last installed, so each comes with setuptools.
-{% set digests = load_setup_py_data(setup_file="../fingerprint.py", from_recipe_dir=True) %}
-{% set recipe_hash = "h" ~ digests.recipes["tensorflow-gpu"] %}
+# Jinja has no hash function, so the variant is folded into the recipe's digest here. Python is in the build string.
+{% set recipe_hash = "h" ~ release.digest %}
 {% set folded = namespace(value=0) %}
-{% for byte in ([recipe_hash, flavour, cudnn, gcc_version, clang_version, c_stdlib_version, digests.own_sources.cudnn] | join(" ")).encode() %}
+{% for byte in ([recipe_hash, flavour, cudnn, gcc_version, clang_version, c_stdlib_version, described.own_sources.cudnn] | join(" ")).encode() %}
 {% set folded.value = (folded.value * 16777619 + byte) % 4294967291 %}
 {% endfor %}
 {% set build_string = "%s_h%08x_%d" % (flavour, folded.value, number) %}
@@ -28,45 +32,9 @@
 {% set _ = runs_on.append(">=%d.%d,<%d" % (card // 10, card % 10, card // 10 + 1)) %}
 {% endfor %}
 
-# These keep their ABI for years, and stay dependencies.
-{% set shared_libraries = [
-  "c-ares 1.*",
-  "libcurl 8.*",
-  "libjpeg-turbo 3.*",
-  "libpng 1.6.*",
-  "libsqlite 3.*",
-  "openssl 3.*",
-  "zlib 1.*",
-] %}
-
-{% set python_packages = [
-  "absl-py >=1.0.0",
-  "astunparse >=1.6.0",
-  "python-flatbuffers >=23.5.26",
-  "gast >=0.5.3",
-  "google-pasta >=0.1.1",
-  "grpcio >=1.54",
-  "h5py >=2.9.0",
-  "ml_dtypes >=0.2.0",
-  "numpy >=1.23.5,<3",
-  "opt_einsum >=2.3.2",
-  "packaging",
-  "protobuf >=4.21",
-  "setuptools",
-  "six >=1.12.0",
-  "termcolor >=1.1.0",
-  "typing_extensions >=3.6.6",
-  "wrapt >=1.11.0",
-] %}
-
-# The newest Keras 3 for this Python, and the oldest Python for that Keras.
-{% set keras_3, keras_3_python = {"py39": ("3.10.0", "3.9"), "py310": ("3.12.4", "3.10")}.get(py, ("3.16.0", "3.11")) %}
-# Keras 2.14.0 with our patches for NumPy 2 and Python 3.12.
-{% set keras_2 = "2.14.0.1" %}
-
 {% set licences = "Apache-2.0 AND BSD-3-Clause AND MIT AND MPL-2.0 AND Unicode-3.0" %}
 
-# The sources are listed in VERSION/sources.yaml, and build.py takes them from the mirror.
+# The sources are listed in VERSION/release.yaml, and build.py takes them from the mirror.
 package:
   name: tensorflow-suite
   version: "{{ version }}"
@@ -75,7 +43,7 @@ build:
   number: {{ number }}
   script: '"$BUILD_PREFIX/bin/python" -B "$RECIPE_DIR/build.py"{{ " --smoke" if smoke else "" }}'
   script_env:
-    - TFCONDA_RELEASE={{ version }}
+    - TFCONDA_VARIANT_TENSORFLOW_VERSION={{ version }}
     - TFCONDA_VARIANT_PYTHON={{ python }}
     - TFCONDA_VARIANT_CUDA_COMPILER_VERSION={{ cuda_compiler_version }}
     - TFCONDA_VARIANT_CUDNN={{ cudnn }}
@@ -90,7 +58,7 @@ build:
 requirements:
   build:
     - {{ stdlib("c") }}
-    - bazel 6.* {{ "*_%s_*" % digests.own_sources.bazel if digests.own_sources.bazel else "" }}
+    - bazel 6.* {{ "*_%s_*" % described.own_sources.bazel if described.own_sources.bazel else "" }}
     - clangxx {{ clang_version }}.*
     - cuda-cuobjdump
     - cuda-nvcc-tools
@@ -105,22 +73,12 @@ requirements:
     - python >=3.11,<3.12
     - pyyaml
     - setuptools
-    # libtensorflow holds its own copy of these, so an environment may have any version of them.
-    - double-conversion 3.4.*
-    - giflib 5.2.*
-    - icu 78.*
-    - jsoncpp 1.9.8.*
-    - libabseil 20230125.*
-    - libgrpc 1.54.3.*
-    - libprotobuf 3.21.12.*
-    - onednn 3.12.* *threadpool*
-    - re2 2023.03.02.*
-    - snappy 1.2.*
-    # For its C++ headers.
-    - ml_dtypes 0.2.0.*
+{% for spec in plan.build %}
+    - {{ spec }}
+{% endfor %}
   host:
     - python
-    - cudnn {{ "%s.* *_%s_*" % (cudnn, digests.own_sources.cudnn) if digests.own_sources.cudnn else "" }}
+    - cudnn {{ "%s.* *_%s_*" % (cudnn, described.own_sources.cudnn) if described.own_sources.cudnn else "" }}
     - cuda-version {{ cuda_compiler_version }}.*
     - cuda-cccl
     - cuda-crt-dev_linux-64
@@ -138,15 +96,12 @@ requirements:
     - libcusparse-dev
     - nccl
     - cython
-    - dlpack 1.*
-    - eigen 5.0.1.*
-    # What is compiled against NumPy 2 also runs on NumPy 1.
-    - numpy 2.*
-    - pybind11 2.13.*
-    # It has the Sobol direction numbers.
-    - scipy
+    - pyyaml
+{% for spec in plan.host %}
+    - {{ spec }}
+{% endfor %}
     # The generator of the public API imports TensorFlow, and so its Python packages.
-{% for spec in shared_libraries + python_packages %}
+{% for spec in plan.python %}
     - {{ spec }}
 {% endfor %}
 
@@ -167,7 +122,7 @@ outputs:
         - libtensorflow {{ version }}.*
     requirements:
       host:
-{% for spec in shared_libraries %}
+{% for spec in plan.shared %}
         - {{ spec }}
 {% endfor %}
       run:
@@ -208,18 +163,19 @@ outputs:
       summary: TensorFlow's C and C++ libraries with CUDA, without XLA
 
   - name: tensorflow-estimator
-    version: "2.14.0"
+    version: "{{ plan.wheels.estimator.version }}"
     build:
-      script: cp -a "$SRC_DIR/staged/tensorflow_estimator/." "$SP_DIR"
+      script: cp -a "$SRC_DIR/staged/{{ plan.wheels.estimator.source }}/." "$SP_DIR"
       noarch: python
       number: {{ revision }}
       string: wheel_{{ recipe_hash }}_{{ revision }}
     requirements:
       host:
         - python >=3.9
+        - pyyaml
         - setuptools
       run:
-        - python >=3.9
+        - python {{ plan.wheels.estimator.python }}
     test:
       commands:
         - python -c "import importlib.util, sys; sys.exit(not importlib.util.find_spec('tensorflow_estimator'))"
@@ -231,21 +187,21 @@ outputs:
 
   # conda-forge's Keras asks for conda-forge's TensorFlow.
   - name: keras
-    version: "{{ keras_2 if keras_major == '2' else keras_3 }}"
+{% set keras = plan.wheels["keras_" ~ keras_major] %}
+    version: "{{ keras.version }}"
     build:
-      script: cp -a "$SRC_DIR/staged/keras_{{ '2.14.0' if keras_major == '2' else keras_3 }}/." "$SP_DIR"
+      script: cp -a "$SRC_DIR/staged/{{ keras.source }}/." "$SP_DIR"
       noarch: python
       number: {{ revision }}
       string: wheel_{{ recipe_hash }}_{{ revision }}
     requirements:
       host:
         - python >=3.9
+        - pyyaml
         - setuptools
       run:
-{% if keras_major == "2" %}
-        - python >=3.9
-{% else %}
-        - python >={{ keras_3_python }}
+        - python {{ keras.python }}
+{% if keras_major == "3" %}
         - absl-py
         - h5py
         - ml_dtypes
@@ -278,16 +234,17 @@ outputs:
     requirements:
       host:
         - python
+        - pyyaml
         - setuptools
       run:
         - python
         - {{ pin_subpackage("libtensorflow", exact=True) }}
         - _x86_64-microarch-level >={{ level }}
         # An environment with upstream's Keras 2 keeps it, on the Pythons where that works.
-        - keras {{ "2.14.*" if py in ("py39", "py310", "py311") else keras_2 }}|>=3.10,<4
-        - tensorboard >=2.14
-        - tensorflow-estimator 2.14.*
-{% for spec in python_packages %}
+        - keras {{ series ~ ".*" if py in ("py39", "py310", "py311") else plan.wheels.keras_2.version }}|>=3.10,<4
+        - tensorboard >={{ series }}
+        - tensorflow-estimator {{ series }}.*
+{% for spec in plan.python %}
         - {{ spec }}
 {% endfor %}
       run_constrained:

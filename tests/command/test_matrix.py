@@ -2,15 +2,14 @@ import pytest
 
 from tfconda.choosing import offers
 from tfconda.choosing.request import Request
-from tfconda.compatibility import tables
-from tfconda.compatibility.versions import Capability, Span, Version
 from tfconda.host.gpus import Gpu, Graphics
 from tfconda.plan.matrix import load_matrix
 from tfconda.plan.steps import in_reuse_order
 from tfkit.errors import UserError
 from tfkit.variant import KEYS, Variant
+from tfkit.versions import Capability, Span, Version
 
-REFERENCE = Variant("3.13", "13.1", "9.19.0.56", ("9.0",), "x86-64-v3", "13", "18")
+REFERENCE = Variant("3.13", "13.1", "9.19.0.56", ("9.0",), "x86-64-v3", "13", "18", "2.14.1")
 LAB = "python:\n  - 3.10\n  - 3.9\ncuda_capabilities:\n  - sm_86\n  - [61, 5.2]\n"
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9))
 
@@ -40,7 +39,7 @@ def test_our_matrix_starts_with_the_reference_and_has_no_impossible_pairing():
 
 
 def test_our_matrix_has_every_python_of_the_port():
-    oldest, newest = Span.of(tables.read("port")["python"]).ends
+    oldest, newest = Span.of(offers.manifest_of(REFERENCE)["supports"]["python"]).ends
     assert {each.python for each in load_matrix()} == {f"3.{minor}" for minor in range(oldest[1], newest[1] + 1)}
 
 

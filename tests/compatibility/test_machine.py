@@ -10,12 +10,12 @@ from tfconda.choosing import preflight
 from tfconda.choosing.readiness import GIB
 from tfconda.choosing.request import Request
 from tfconda.commands import check as command
-from tfconda.compatibility.versions import Version
 from tfconda.home import Home
 from tfconda.host import gpus
 from tfconda.host.machine import Disk, examine_machine
 from tfkit import allowance
 from tfkit.errors import UserError
+from tfkit.versions import Version
 
 V2 = "cx16 lahf_lm popcnt sse4_1 sse4_2 ssse3"
 V3 = f"{V2} abm avx avx2 bmi1 bmi2 f16c fma movbe xsave"

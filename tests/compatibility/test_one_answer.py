@@ -8,11 +8,11 @@ import pytest
 from tfconda.choosing import preflight
 from tfconda.choosing.readiness import GIB, refuse_unbuildable
 from tfconda.choosing.request import Request
-from tfconda.compatibility.versions import Version
 from tfconda.host.gpus import Graphics
 from tfconda.host.machine import Disk, Machine
 from tfconda.plan.matrix import load_matrix
 from tfkit.errors import UserError
+from tfkit.versions import Version
 
 DISK = Disk(Path("/data"), 100 * GIB, "ext4", writable=True, executable=True)
 MACHINE = Machine("Linux x86_64", Graphics(), "x86-64-v3", 8, Version.of("2.36"), 64 * GIB, DISK, [])

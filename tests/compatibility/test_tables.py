@@ -18,9 +18,7 @@ def rows(name):
     return [row for part in parts for row in part]
 
 
-@pytest.mark.parametrize(
-    "name", sorted(path.stem for path in tables.DATA.iterdir() if path.stem not in ("sources", "port"))
-)
+@pytest.mark.parametrize("name", sorted(path.stem for path in tables.DATA.iterdir() if path.stem != "sources"))
 def test_every_row_names_its_sources(name):
     for row in rows(name):
         assert row["source"], row
@@ -35,6 +33,7 @@ def test_every_release_from_0_7_has_a_row():
 
 def test_a_new_cuda_is_one_more_row(tmp_path):
     shutil.copytree(suite.ROOT / "scripts", tmp_path / "scripts")
+    shutil.copytree(suite.RECIPES, tmp_path / "recipes")
     shutil.copy(suite.MATRIX_FILE, tmp_path)
     with (tmp_path / "scripts/tfconda/compatibility/data/cuda.yaml").open("a") as table:
         table.write("- {version: 20.0, max_gcc: 25, linux: 900, windows: 900, targets: 12.0 19.0, source: [nvcc]}\n")

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-import yaml
 from tfbuild import bazel, cuda, sources
 from tfbuild.context import Context, identity
 
@@ -69,7 +68,7 @@ def test_a_missing_source_is_named_with_where_to_get_it(context):
 
 def test_the_record_names_the_release_of_the_origin_that_was_built(context):
     (context.home / "mirror").mkdir(parents=True)
-    for source in yaml.safe_load((context.release_folder / "sources.yaml").read_text()).values():
+    for source in context.plan["sources"].values():
         (context.home / "mirror" / source["origins"][-1]["file"]).touch()
     for source in sources.mirrored(context).values():
         assert source["version"] in source["file"]
@@ -77,9 +76,8 @@ def test_the_record_names_the_release_of_the_origin_that_was_built(context):
 
 def test_an_altered_source_is_not_unpacked(context):
     (context.home / "mirror").mkdir(parents=True)
-    for line in (context.release_folder / "sources.yaml").read_text().splitlines():
-        if name := line.partition(" file: ")[2]:
-            (context.home / "mirror" / name).write_text("altered")
+    for source in context.plan["sources"].values():
+        (context.home / "mirror" / source["origins"][0]["file"]).write_text("altered")
     with pytest.raises(UserError, match="is damaged"):
         sources.unpack(context)
     assert not context.work.exists()

@@ -12,10 +12,10 @@ from rattler import Version, VersionSpec
 
 from tfconda import suite
 from tfconda.build_strings import names_its_inputs, read_label
-from tfconda.compatibility.versions import Capability
 from tfconda.conda_tools import tools
 from tfconda.home import Home
 from tfconda.plan import matrix
+from tfkit.versions import Capability
 
 
 def render(recipes, folder, scratch, **variables):

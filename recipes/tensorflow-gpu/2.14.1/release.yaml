@@ -1,32 +1,385 @@
-# What is particular to building TensorFlow 2.14.1 without its compiler stack.
+# The port of this release, whose version is the folder's name. docs/maintaining.md says how to change it.
+#
+# Any row that is a mapping may have `when`: variant keys, each with a value or ranges such as "3.9-3.11, 3.13-".
+# A variant that does not meet it goes without the row. A row that meta.yaml reads can depend on `python` alone.
 
-# Actions done after each equal share of a cold build's time, from which the time left is told.
-# Read them off the progress lines of such a build with two jobs.
-milestones:
-  [545, 810, 934, 1084, 1273, 1512, 1615, 1691, 1749, 1765,
-   1781, 1849, 1927, 1970, 1999, 2065, 2182, 2302, 2412, 2620]
+# The last digits of the build number. Raise it so that solvers prefer a new build to one that is installed.
+revision: 1
 
-# Bazel packages, with all beneath them, whose targets become empty libraries. A BUILD file
-# at the same place in overlay/ keeps the few targets that are still needed.
-removed_packages:
-  - tensorflow/compiler
-  - tensorflow/core/common_runtime/next_pluggable_device
-  - tensorflow/c/experimental/next_pluggable_device
-  - tensorflow/core/function/runtime_client
-  - tensorflow/core/ir
-  - tensorflow/core/kernels/mkl
-  - tensorflow/core/kernels/mlir_generated
-  - tensorflow/core/runtime_fallback
-  - tensorflow/core/tfrt
-  - tensorflow/core/tpu
-  - tensorflow/core/transforms
-  - tensorflow/dtensor
-  - tensorflow/lite
-  - tensorflow/tsl/cuda
-  - tensorflow/compiler/xla/stream_executor/tpu
-  - third_party/icu/data  # conda's ICU has its data
+# The limits of stock TensorFlow do not bind the port. conda_build_config.yaml has what is built by default.
+supports: {python: 3.9-3.14, cuda: 12-13, cudnn: 9}
+runs_with: NumPy 1.26 or 2.x and Keras 3 or 2, and pins no protobuf, gRPC or Abseil
 
-# Exceptions to the above: the package alone, or with all beneath it.
+# Every archive. docs/sources.md describes `version`, `license` and `origins`.
+#   folders: where it is unpacked
+#   licence_files: in the first folder, if its code ends up inside our files
+#   patches_from_tensorflow: folder -> a patch that TensorFlow's tree holds for it
+#   repackaged_as: a pure wheel that becomes the output which meta.yaml knows by this name, for `python`
+sources:
+  tensorflow:
+    version: "2.14.1"
+    license: Apache-2.0
+    folders: [tensorflow]
+    licence_files: "LICENSE"
+    origins:
+      - debian: tensorflow
+        suites: [forky, sid, trixie]
+        file: tensorflow_2.14.1+dfsg.orig.tar.xz
+        sha256: 9dfff0627def4e999f66a80d0fb57fd0651d12d525dcd67d6c24f1e9bca72b93
+        size: 55936404
+      - url: https://github.com/tensorflow/tensorflow/archive/refs/tags/v2.14.1.tar.gz
+        file: tensorflow-2.14.1.tar.gz
+        sha256: 6b31ed347ed7a03c45b906aa41628ac91c3db7c84cb816971400d470e58ba494
+
+  bazel_skylib:
+    version: "1.0.3"
+    license: Apache-2.0
+    folders: [repositories/bazel_skylib]
+    origins:
+      - debian: bazel-skylib
+        suites: [trixie, bookworm]
+        file: bazel-skylib_1.0.3.orig.tar.xz
+        sha256: b22f0f38d9a1ac565fce8a43df3d284f6b8e5e8775bda54b5cb687bed46b6ea4
+        size: 67428
+      - url: https://github.com/bazelbuild/bazel-skylib/releases/download/1.0.3/bazel-skylib-1.0.3.tar.gz
+        file: bazel-skylib-1.0.3.tar.gz
+        sha256: 1c531376ac7e5a180e0237938a2536de0c54d93f5c278634818e0efc952dd56c
+
+  rules_cc:
+    version: "0.0.4"
+    license: Apache-2.0
+    folders: [repositories/rules_cc]
+    origins:
+      - debian: bazel-rules-cc
+        suites: [trixie, bookworm]
+        file: bazel-rules-cc_0.0.4.orig.tar.xz
+        sha256: b147e1d69afb30b36616a9c7cf6c661b48e01d79581f36927eb39e04ffc572ff
+        size: 98836
+      - url: https://github.com/bazelbuild/rules_cc/releases/download/0.0.4/rules_cc-0.0.4.tar.gz
+        file: rules_cc-0.0.4.tar.gz
+        sha256: af6cc82d87db94585bceeda2561cb8a9d55ad435318ccb4ddfee18a43580fb5d
+
+  rules_java:
+    version: "4.0.0"
+    license: Apache-2.0
+    folders: [repositories/rules_java]
+    origins:
+      - debian: bazel-rules-java
+        suites: [trixie, bookworm]
+        file: bazel-rules-java_4.0.0.orig.tar.xz
+        sha256: dcb49111bead562cc76418ccb598ecbb367d6b9d35be8808aa7fa354e9751fb5
+        size: 7824
+      - url: https://github.com/bazelbuild/rules_java/releases/download/4.0.0/rules_java-4.0.0.tar.gz
+        file: rules_java-4.0.0.tar.gz
+        sha256: 34b41ec683e67253043ab1a3d1e8b7c61e4e8edefbcad485381328c934d072fe
+
+  farmhash:
+    version: "0d859a8"
+    license: MIT
+    folders: [repositories/farmhash_archive, repositories/farmhash_gpu_archive]
+    licence_files: "COPYING"
+    patches_from_tensorflow: {repositories/farmhash_gpu_archive: third_party/farmhash/farmhash_support_cuda.patch}
+    origins:
+      - debian: farmhash
+        suites: [trixie]
+        file: farmhash_0~git20190513.0d859a8.orig.tar.xz
+        sha256: e2fc97337d22a598d1b35697c20a9a9c638abccff2793e2cab12d01eec5bc496
+        size: 297756
+      - url: https://github.com/google/farmhash/archive/0d859a811870d10f53a594927d0d0b97573ad06d.tar.gz
+        file: farmhash-0d859a8.tar.gz
+        sha256: 18392cf0736e1d62ecbb8d695c31496b6507859e8c75541d7ad0ba092dc52115
+
+  gemmlowp:
+    version: "e844ffd"
+    license: Apache-2.0
+    folders: [repositories/gemmlowp]
+    licence_files: "LICENSE"
+    origins:
+      - debian: gemmlowp
+        suites: [trixie, bookworm]
+        file: gemmlowp_0.0~git20211220.e844ffd.orig.tar.xz
+        sha256: b43ad962deaa41ba6727888a48ecf4dad181a70fcdd82505d9dbdcc8388a98e7
+        size: 544168
+      - url: https://github.com/google/gemmlowp/archive/e844ffd17118c1e17d94e1ba4354c075a4577b88.zip
+        file: gemmlowp-e844ffd.zip
+        sha256: 522b7a82d920ebd0c4408a5365866a40b81d1c0d60b2369011d315cca03c6476
+
+  highwayhash:
+    version: "9490b14"
+    license: Apache-2.0
+    folders: [repositories/highwayhash]
+    licence_files: "LICENSE"
+    origins:
+      - debian: highwayhash
+        suites: [trixie]
+        file: highwayhash_0~git20200803.9490b14.orig.tar.xz
+        sha256: 00e76b3387fdb2941301fb1883b8f3d9f0f6cd74be2e3a3776f8dcfbb4564615
+        size: 133600
+      # Another commit, the one that TensorFlow pins: we found no recorded hash for the maker's archive of 9490b14.
+      - url: https://github.com/google/highwayhash/archive/c13d28517a4db259d738ea4886b1f00352a3cc33.tar.gz
+        version: "c13d285"
+        file: highwayhash-c13d285.tar.gz
+        sha256: c0e2b9931fbcce3bfbcd7999c3c114f404ac0f8b89775a5bbccbcaa501868e58
+
+  nsync:
+    version: "1.29.2"
+    license: Apache-2.0
+    folders: [repositories/nsync]
+    licence_files: "LICENSE"
+    origins:
+      - debian: nsync
+        suites: [trixie]
+        file: nsync_1.29.2.orig.tar.gz
+        sha256: 1d63e967973733d2c97e841e3c05fac4d3fa299f01d14c86f2695594c7a4a2ec
+        size: 157190
+      - url: https://github.com/google/nsync/archive/refs/tags/1.29.2.tar.gz
+        file: nsync-1.29.2.tar.gz
+        sha256: 1d63e967973733d2c97e841e3c05fac4d3fa299f01d14c86f2695594c7a4a2ec
+
+  # Only the wheel's headers are used, so its Python version does not matter.
+  cudnn_frontend:
+    version: "1.16.0"
+    license: MIT
+    folders: [repositories/cudnn_frontend_archive]
+    licence_files: "*.dist-info/**/LICENSE*"
+    origins:
+      - pip: nvidia-cudnn-frontend==1.16.0
+        file: nvidia_cudnn_frontend-1.16.0-cp311-cp311-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl
+        sha256: 5c4a8fc573d85a86e08b15d9bf37f729e2487298781867a492a59cde6ac295e2
+        size: 1952630
+
+  # Pure Python, and a project of its own. conda-forge's package of it pins conda-forge's TensorFlow.
+  tensorflow_estimator:
+    version: "2.14.0"
+    license: Apache-2.0
+    repackaged_as: estimator
+    python: ">=3.9"
+    origins:
+      - pip: tensorflow-estimator==2.14.0
+        file: tensorflow_estimator-2.14.0-py2.py3-none-any.whl
+        sha256: 820bf57c24aa631abb1bbe4371739ed77edb11361d61381fd8e790115ac0fd57
+        size: 440664
+
+  # Keras 2, and the newest Keras 3 for each Python.
+  keras_2.14.0:
+    version: "2.14.0"
+    license: Apache-2.0
+    repackaged_as: keras_2
+    our_version: "2.14.0.1"  # with library-patches/
+    python: ">=3.9"
+    origins:
+      - pip: keras==2.14.0
+        file: keras-2.14.0-py3-none-any.whl
+        sha256: d7429d1d2131cc7eb1f2ea2ec330227c7d9d38dab3dfdf2e78defee4ecc43fcd
+        size: 1709236
+
+  keras_3.10.0:
+    version: "3.10.0"
+    license: Apache-2.0
+    when: {python: 3.9}
+    repackaged_as: keras_3
+    python: ">=3.9"
+    origins:
+      - pip: keras==3.10.0
+        file: keras-3.10.0-py3-none-any.whl
+        sha256: c095a6bf90cd50defadf73d4859ff794fad76b775357ef7bd1dbf96388dae7d3
+        size: 1380082
+
+  keras_3.12.4:
+    version: "3.12.4"
+    license: Apache-2.0
+    when: {python: 3.10}
+    repackaged_as: keras_3
+    python: ">=3.10"
+    origins:
+      - pip: keras==3.12.4
+        file: keras-3.12.4-py3-none-any.whl
+        sha256: 5570a3136a202ce1ea3956a697f3b085d2ab22e1102742cb22a3c6039c8db38e
+        size: 2054296
+
+  keras_3.16.0:
+    version: "3.16.0"
+    license: Apache-2.0
+    when: {python: 3.11-}
+    repackaged_as: keras_3
+    python: ">=3.11"
+    origins:
+      - pip: keras==3.16.0
+        file: keras-3.16.0-py3-none-any.whl
+        sha256: f79877ec97dd8c654dd1ac35f8ed4fa28f0bd35997789ee34d16543457089f88
+        size: 1730660
+
+# One row for each conda package that is compiled against.
+#   version: meta.yaml asks for it. A row with none is of a package that meta.yaml names itself.
+#   use: shared    its ABI lasts for years, so it stays a dependency
+#        private   libtensorflow holds its own copy, so an environment may have any version of it
+#        inlined   only its headers or data end up in our files, and bring its licence along
+#        provided  only its interface is used
+#   files: its libraries. Each of ours links only those that it uses.
+#   package: the one that holds them, if another
+#   environment: build for the private ones, which Python's packages could not live beside; else host, unless given
+#   repository: the name by which TensorFlow's BUILD files know it
+#   headers: pattern in that environment -> folder of the repository that the matches appear in
+#   defines, deps: as in cc_library
+libraries:
+  cuda-cudart: {use: shared, files: libcudart.so}
+  c-ares: {version: 1.*, use: shared}
+  libcurl: {version: 8.*, use: shared, files: libcurl.so, repository: curl, headers: {include/curl: .}}
+  libjpeg-turbo:
+    version: 3.*
+    use: shared
+    files: libjpeg.so
+    repository: libjpeg_turbo
+    headers: {"include/j[cemp]*.h": .}
+  libpng:
+    version: 1.6.*
+    use: shared
+    files: libpng.so
+    repository: png
+    headers: {include/png*.h: .}
+    deps: ["@zlib//:conda_headers"]
+  libsqlite: {version: 3.*, use: shared, files: libsqlite3.so, repository: org_sqlite, headers: {include/sqlite3*.h: .}}
+  zlib:
+    version: 1.*
+    use: shared
+    package: libzlib
+    files: libz.so
+    repository: zlib
+    headers: {include/zlib.h: ., include/zconf.h: .}
+  openssl: {version: 3.*, use: shared, files: libcrypto.so, repository: boringssl, headers: {include/openssl: .}}
+
+  double-conversion:
+    version: 3.4.*
+    use: private
+    files: libdouble-conversion.so
+    repository: double_conversion
+    headers: {include/double-conversion: .}
+  giflib: {version: 5.2.*, use: private, files: libgif.so, repository: gif, headers: {include/gif_lib.h: .}}
+  icu: {version: 78.*, use: private, files: libicudata.so libicuuc.so, repository: icu, headers: {include/unicode: .}}
+  jsoncpp: {version: 1.9.8.*, use: private, files: libjsoncpp.so, repository: jsoncpp_git, headers: {include/json: .}}
+  libabseil:
+    version: 20230125.*
+    use: private
+    files: libabsl_*.so
+    repository: com_google_absl
+    headers: {include/absl: .}
+  libgrpc:
+    version: 1.54.3.*
+    use: private
+    files: libaddress_sorting.so libgpr.so libgrpc.so libgrpc++.so libupb.so
+    repository: com_github_grpc_grpc
+    headers: {include/grpc*: .}
+    deps: ["@com_google_absl//:conda_headers", "@com_google_protobuf//:conda_headers"]
+  libprotobuf:
+    version: 3.21.12.*
+    use: private
+    files: libprotobuf.so
+    repository: com_google_protobuf
+    headers: {include/google: .}
+  onednn:
+    version: 3.12.* *threadpool*
+    use: private
+    files: libdnnl.so
+    repository: onednn
+    headers: {include/dnnl*.h: ., include/oneapi: .}
+  re2:
+    version: 2023.03.02.*
+    use: private
+    files: libre2.so
+    repository: com_googlesource_code_re2
+    headers: {include/re2: .}
+  snappy: {version: 1.2.*, use: private, files: libsnappy.so, repository: snappy, headers: {include/snappy*.h: .}}
+
+  cccl: {use: inlined}
+  cuda-cccl_linux-64: {use: inlined}
+  dlpack: {version: 1.*, use: inlined, repository: dlpack, headers: {include/dlpack: include}}
+  eigen:
+    version: 5.0.1.*
+    use: inlined
+    repository: eigen_archive
+    headers: {include/eigen3/*: .}
+    defines: [EIGEN_MAX_ALIGN_BYTES=64, EIGEN_USE_AVX512_GEMM_KERNELS=0]
+  ml_dtypes:
+    version: 0.2.0.*
+    use: inlined
+    environment: build
+    repository: ml_dtypes
+    headers: {"lib/python3.??/site-packages/ml_dtypes/include": .}
+    deps: ["@org_tensorflow//third_party/eigen3"]
+  pybind11:
+    version: 2.13.*
+    use: inlined
+    repository: pybind11
+    headers: {include/pybind11: .}
+    deps: ["@local_config_python//:conda_headers"]
+  # It has the Sobol direction numbers.
+  scipy: {version: ">=1.7", use: inlined}
+
+  nccl:
+    use: provided
+    repository: local_config_nccl
+    headers: {include/nccl.h: third_party/nccl}
+    deps: ["@local_config_cuda//cuda:cuda_headers"]
+  # What is compiled against NumPy 2 also runs on NumPy 1.
+  numpy:
+    version: 2.*
+    use: provided
+    repository: pypi_numpy
+    headers: {"lib/python{python}/site-packages/numpy/_core/include/numpy": .}
+  python: {use: provided, repository: local_config_python, headers: {"include/python{python}/*": .}}
+
+# One row for each part of TensorFlow that the package goes without.
+#   packages: Bazel packages, with all beneath them, whose targets become empty libraries. A BUILD file at the same
+#     place in overlay/ keeps the few targets that are still needed.
+#   modules: those that the rest imports. Each becomes a stub that names the part when it is used.
+removed:
+  XLA:
+    packages:
+      - tensorflow/compiler
+      - tensorflow/core/common_runtime/next_pluggable_device
+      - tensorflow/c/experimental/next_pluggable_device
+    modules:
+      - tensorflow.compiler.jit.ops.xla_ops
+      - tensorflow.compiler.tf2xla.ops.gen_xla_ops
+      - tensorflow.python._pywrap_tfcompile
+  MLIR:
+    packages:
+      - tensorflow/core/function/runtime_client
+      - tensorflow/core/ir
+      - tensorflow/core/kernels/mlir_generated
+      - tensorflow/core/transforms
+    modules:
+      - tensorflow.python.pywrap_mlir
+  DTensor:
+    packages: [tensorflow/dtensor]
+    modules:
+      - tensorflow.dtensor.python.gen_dtensor_ops
+      - tensorflow.python._pywrap_dtensor_device
+  TensorFlow Lite:
+    packages: [tensorflow/lite]
+    modules:
+      - tensorflow.lite.experimental.microfrontend.python.ops.audio_microfrontend_op
+      - tensorflow.lite.python.analyzer_wrapper._pywrap_analyzer_wrapper
+      - tensorflow.lite.python.conversion_metadata_schema_py_generated
+      - tensorflow.lite.python.interpreter_wrapper._pywrap_tensorflow_interpreter_wrapper
+      - tensorflow.lite.python.metrics._pywrap_tensorflow_lite_metrics_wrapper
+      - tensorflow.lite.python.optimize._pywrap_tensorflow_lite_calibration_wrapper
+      - tensorflow.lite.python.schema_py_generated
+      - tensorflow.python._pywrap_toco_api
+  TensorRT:
+    modules:
+      - tensorflow.compiler.tf2tensorrt._pywrap_py_utils
+      - tensorflow.compiler.tf2tensorrt.ops.gen_trt_ops
+  TFRT:
+    packages: [tensorflow/core/runtime_fallback, tensorflow/core/tfrt]
+  TPU:
+    packages: [tensorflow/core/tpu, tensorflow/compiler/xla/stream_executor/tpu]
+  oneDNN's ops:
+    packages: [tensorflow/core/kernels/mkl]
+  What our CUDA stubs and conda's ICU replace:
+    packages: [tensorflow/tsl/cuda, third_party/icu/data]
+
+# Exceptions to `removed`: the package alone, or with all beneath it.
 kept_packages:
   tensorflow/compiler/xla: alone
   tensorflow/compiler/xla/backends/profiler/gpu: alone
@@ -35,7 +388,7 @@ kept_packages:
   tensorflow/compiler/xla/stream_executor: all
 
 # Repositories that bring their own BUILD files. Any other that TensorFlow names is made of
-# repositories/NAME, its entry under `libraries`, and empty libraries for the rest.
+# repositories/NAME, its row of `libraries`, and empty libraries for the rest.
 complete_repositories:
   [bazel_skylib, bazel_tools, nsync, org_tensorflow, platforms, rules_cc, rules_java, toolchain]
 
@@ -52,70 +405,72 @@ code_generators:
   com_github_grpc_grpc/grpc_cpp_plugin.sh: {environment: build, package: libgrpc, command: grpc_cpp_plugin}
   cython/cython.sh: {environment: host, package: cython, command: python -m cython}
 
-# Repositories made of conda's headers.
-#   environment: host unless given. The build environment has those that Python's packages could not live beside.
-#   headers: pattern in that environment -> folder that the matches appear in
-#   includes: folders on the search path; the top one unless given
-libraries:
-  boringssl: {headers: {include/openssl: .}}
-  com_github_grpc_grpc:
-    environment: build
-    headers: {include/grpc*: .}
-    deps: ["@com_google_absl//:conda_headers", "@com_google_protobuf//:conda_headers"]
-  com_google_absl: {environment: build, headers: {include/absl: .}}
-  com_google_protobuf: {environment: build, headers: {include/google: .}}
-  com_googlesource_code_re2: {environment: build, headers: {include/re2: .}}
-  curl: {headers: {include/curl: .}}
-  dlpack: {headers: {include/dlpack: include}}
-  double_conversion: {environment: build, headers: {include/double-conversion: .}}
-  eigen_archive:
-    headers: {include/eigen3/*: .}
-    defines: [EIGEN_MAX_ALIGN_BYTES=64, EIGEN_USE_AVX512_GEMM_KERNELS=0]
-  gif: {environment: build, headers: {include/gif_lib.h: .}}
-  icu: {environment: build, headers: {include/unicode: .}}
-  jsoncpp_git: {environment: build, headers: {include/json: .}}
-  libjpeg_turbo: {headers: {"include/j[cemp]*.h": .}}
-  local_config_nccl:
-    headers: {include/nccl.h: third_party/nccl}
-    deps: ["@local_config_cuda//cuda:cuda_headers"]
-  local_config_python: {headers: {"include/python{python}/*": .}}
-  ml_dtypes:
-    environment: build
-    headers: {"lib/python3.??/site-packages/ml_dtypes/include": .}
-    deps: ["@org_tensorflow//third_party/eigen3"]
-  onednn: {environment: build, headers: {include/dnnl*.h: ., include/oneapi: .}}
-  org_sqlite: {headers: {include/sqlite3*.h: .}}
-  png: {headers: {include/png*.h: .}, deps: ["@zlib//:conda_headers"]}
-  pybind11:
-    headers: {include/pybind11: .}
-    deps: ["@local_config_python//:conda_headers"]
-  pypi_numpy: {headers: {"lib/python{python}/site-packages/numpy/_core/include/numpy": .}}
-  snappy: {environment: build, headers: {include/snappy*.h: .}}
-  zlib: {headers: {include/zlib.h: ., include/zconf.h: .}}
-
-# conda package -> its library. These keep their ABI for years, and stay dependencies.
-# Each of our libraries links only those that it uses.
-linked_libraries:
-  cuda-cudart: libcudart.so
-  libcurl: libcurl.so
-  libjpeg-turbo: libjpeg.so
-  libpng: libpng.so
-  libsqlite: libsqlite3.so
-  libzlib: libz.so
-  openssl: libcrypto.so
-
-# conda package of the build environment -> the libraries of which libtensorflow holds its own copy.
-private_libraries:
-  double-conversion: libdouble-conversion.so
-  giflib: libgif.so
-  icu: libicudata.so libicuuc.so
-  jsoncpp: libjsoncpp.so
-  libabseil: libabsl_*.so
-  libgrpc: libaddress_sorting.so libgpr.so libgrpc.so libgrpc++.so libupb.so
-  libprotobuf: libprotobuf.so
-  onednn: libdnnl.so
-  re2: libre2.so
-  snappy: libsnappy.so
+# Applied in this order, with no fuzz.
+patches:
+  port/build/no-git-checkout.patch: {}
+  port/build/no-onednn-ops.patch: {}
+  port/cuda/capabilities.patch: {}
+  port/cuda/plain-comparisons.patch: {}
+  port/cuda/quiet-start.patch: {}
+  port/cuda-13/aligned-sparse-transpose.patch: {}
+  port/cuda-13/clock-rates.patch: {}
+  port/cuda-13/cub-3.patch: {}
+  port/cuda-13/profile-twice.patch: {}
+  port/cuda-13/where-iterator.patch: {}
+  port/cudnn-9/libraries.patch: {}
+  port/cudnn-9/rnn.patch: {}
+  port/eigen-5/complex-sign.patch: {}
+  port/eigen-5/integer-division.patch: {}
+  port/eigen-5/no-throw.patch: {}
+  port/eigen-5/read-only-tensor-refs.patch: {}
+  port/eigen-5/rounding-traits.patch: {}
+  port/libraries/keras-3.patch: {}
+  port/libraries/libstdcxx-13.patch: {}
+  port/libraries/no-distutils.patch: {}
+  port/libraries/no-pybind11-casters.patch: {}
+  port/libraries/protobuf-7.patch: {}
+  port/libraries/re2-2023-03.patch: {}
+  port/libraries/wrapt.patch: {}
+  port/no-compiler-stack/approximate-top-k.patch: {}
+  port/no-compiler-stack/compiler-ir.patch: {}
+  port/no-compiler-stack/dynamic-slices.patch: {}
+  port/no-compiler-stack/grappler.patch: {}
+  port/no-compiler-stack/jit-compile.patch: {}
+  port/no-compiler-stack/missing-kernels.patch: {}
+  port/no-compiler-stack/must-compile.patch: {}
+  port/no-compiler-stack/no-ptxas.patch: {}
+  port/no-compiler-stack/pluggable-device.patch: {}
+  port/no-compiler-stack/profiler.patch: {}
+  port/no-compiler-stack/tensorrt.patch: {}
+  port/no-compiler-stack/tpu-op-definitions.patch: {}
+  port/no-compiler-stack/tpu.patch: {}
+  port/numpy/c-api.patch: {}
+  port/numpy/python-api.patch: {}
+  port/python/autograph-syntax.patch: {}
+  port/python/c-api.patch: {}
+  port/python/standard-library.patch: {}
+  upstream-bugs/convolutions-on-the-cpu.patch: {}
+  upstream-bugs/cudnn-rnn-aborts.patch: {}
+  upstream-bugs/cudnn-unwritten-memory.patch: {}
+  upstream-bugs/elementwise-precision.patch: {}
+  upstream-bugs/plain-kernels-without-onednn.patch: {}
+  upstream-bugs/pointwise-conv-depth.patch: {}
+  upstream-bugs/reductions-of-infinities.patch: {}
+  upstream-bugs/skipped-indices.patch: {}
+  upstream-bugs/sparse-slice-size.patch: {}
+  compile-time/argmax-in-three-dimensions.patch: {}
+  compile-time/einsum-shares-matmul.patch: {}
+  compile-time/link-in-layers.patch: {}
+  compile-time/merge-gpu-sources.patch: {}
+  compile-time/one-broadcast-for-all-ranks.patch: {}
+  compile-time/one-strided-copy.patch: {}
+  compile-time/scatter-nd-by-rows.patch: {}
+  compile-time/select-by-width.patch: {}
+  compile-time/where-selects-once.patch: {}
+  run-time/pointwise-convolution.patch: {}
+  run-time/tensor-float-32.patch: {}
+  run-time/tiled-filter-transpose.patch: {}
+  run-time/warm-autotuning.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:
@@ -153,10 +508,6 @@ group_sizes:
   tensorflow/core/kernels/: 7
   "": 16
 
-# Patches that TensorFlow's tree holds for its libraries.
-patches_from_tensorflow:
-  farmhash_gpu_archive: third_party/farmhash/farmhash_support_cuda.patch
-
 # Files that a script prints, run by the host environment's Python.
 generated_files:
   sobol_data/sobol_data.h: sobol_data/generate.py
@@ -179,17 +530,11 @@ copied_headers:
   ml_dtypes/root/include: .
   nsync/public/*.h: .
 
-# Code that ends up inside our files, and so brings its licence along.
-licences:
-  tensorflow: tensorflow/LICENSE
-  cudnn_frontend: repositories/cudnn_frontend_archive/*.dist-info/**/LICENSE*
-  farmhash: repositories/farmhash_archive/COPYING
-  gemmlowp: repositories/gemmlowp/LICENSE
-  highwayhash: repositories/highwayhash/LICENSE
-  nsync: repositories/nsync/LICENSE
-compiled_in_packages:
-  build: [ml_dtypes]
-  host: [cccl, cuda-cccl_linux-64, dlpack, eigen, pybind11, scipy]
+# Actions done after each equal share of a cold build's time, from which the time left is told.
+# Read them off the progress lines of such a build with two jobs.
+milestones:
+  [545, 810, 934, 1084, 1273, 1512, 1615, 1691, 1749, 1765,
+   1781, 1849, 1927, 1970, 1999, 2065, 2182, 2302, 2412, 2620]
 
 python:
   # Each takes the .py files and compiles the .proto files that it matches.
@@ -246,46 +591,168 @@ python:
   renamed:
     tensorflow/lite/python/metrics/metrics.py: tensorflow/lite/python/metrics/metrics_portable.py
 
-  # Modules of the removed parts that the rest imports.
-  stand_ins:
-    DTensor:
-      - tensorflow.dtensor.python.gen_dtensor_ops
-      - tensorflow.python._pywrap_dtensor_device
-    MLIR:
-      - tensorflow.python.pywrap_mlir
-    TensorFlow Lite:
-      - tensorflow.lite.experimental.microfrontend.python.ops.audio_microfrontend_op
-      - tensorflow.lite.python.analyzer_wrapper._pywrap_analyzer_wrapper
-      - tensorflow.lite.python.conversion_metadata_schema_py_generated
-      - tensorflow.lite.python.interpreter_wrapper._pywrap_tensorflow_interpreter_wrapper
-      - tensorflow.lite.python.metrics._pywrap_tensorflow_lite_metrics_wrapper
-      - tensorflow.lite.python.optimize._pywrap_tensorflow_lite_calibration_wrapper
-      - tensorflow.lite.python.schema_py_generated
-      - tensorflow.python._pywrap_toco_api
-    TensorRT:
-      - tensorflow.compiler.tf2tensorrt._pywrap_py_utils
-      - tensorflow.compiler.tf2tensorrt.ops.gen_trt_ops
-    XLA:
-      - tensorflow.compiler.jit.ops.xla_ops
-      - tensorflow.compiler.tf2xla.ops.gen_xla_ops
-      - tensorflow.python._pywrap_tfcompile
+  # conda's names, and pip's where that is another.
+  requirements:
+    absl-py: {version: ">=1.0.0"}
+    astunparse: {version: ">=1.6.0"}
+    python-flatbuffers: {version: ">=23.5.26", pip: flatbuffers}
+    gast: {version: ">=0.5.3"}
+    google-pasta: {version: ">=0.1.1"}
+    grpcio: {version: ">=1.54"}
+    h5py: {version: ">=2.9.0"}
+    ml_dtypes: {version: ">=0.2.0"}
+    numpy: {version: ">=1.23.5,<3"}
+    opt_einsum: {version: ">=2.3.2"}
+    packaging: {}
+    protobuf: {version: ">=4.21"}
+    setuptools: {}
+    six: {version: ">=1.12.0"}
+    termcolor: {version: ">=1.1.0"}
+    typing_extensions: {version: ">=3.6.6"}
+    wrapt: {version: ">=1.11.0"}
+  # For pip alone: meta.yaml has conda's rules for these.
+  companions: ["keras>=2.14,<4", tensorboard>=2.14, "tensorflow-estimator>=2.14,<2.15"]
 
-  # For pip; meta.yaml has conda's, and its test runs `pip check`.
-  requirements: [absl-py, astunparse, flatbuffers, gast, google-pasta, grpcio, h5py, "keras>=2.14,<4", ml_dtypes>=0.2,
-    numpy<3, opt_einsum, packaging, protobuf>=4.21, setuptools, six, tensorboard>=2.14,
-    "tensorflow-estimator>=2.14,<2.15", termcolor, typing_extensions, wrapt]
-
-# Where each of sources.yaml's archives is unpacked.
-source_folders:
-  tensorflow: [tensorflow]
-  bazel_skylib: [repositories/bazel_skylib]
-  rules_cc: [repositories/rules_cc]
-  rules_java: [repositories/rules_java]
-  farmhash: [repositories/farmhash_archive, repositories/farmhash_gpu_archive]
-  gemmlowp: [repositories/gemmlowp]
-  highwayhash: [repositories/highwayhash]
-  nsync: [repositories/nsync]
-  cudnn_frontend: [repositories/cudnn_frontend_archive]
-
-# The rest of them are pure Python, and each is packaged apart.
-repackaged_wheels: [tensorflow_estimator, keras_2.14.0, keras_3.10.0, keras_3.12.4, keras_3.16.0]
+# What `tfconda test --list NAME` runs, under tensorflow/python.
+upstream_tests:
+  # Those of kernel_tests that upstream marks as small and unsharded, and more on the ops that our patches touch.
+  cpu:
+    [python/kernel_tests/array_ops/batchtospace_op_test.py, python/kernel_tests/array_ops/bcast_ops_test.py,
+     python/kernel_tests/array_ops/bitcast_op_test.py, python/kernel_tests/array_ops/broadcast_to_ops_test.py,
+     python/kernel_tests/array_ops/cast_op_test.py, python/kernel_tests/array_ops/concat_op_test.py,
+     python/kernel_tests/array_ops/constant_op_eager_test.py, python/kernel_tests/array_ops/constant_op_test.py,
+     python/kernel_tests/array_ops/denormal_test.py, python/kernel_tests/array_ops/edit_distance_op_test.py,
+     python/kernel_tests/array_ops/fingerprint_op_test.py, python/kernel_tests/array_ops/gather_nd_op_test.py,
+     python/kernel_tests/array_ops/gather_op_test.py, python/kernel_tests/array_ops/identity_n_op_py_test.py,
+     python/kernel_tests/array_ops/identity_op_py_test.py, python/kernel_tests/array_ops/manip_ops_test.py,
+     python/kernel_tests/array_ops/one_hot_op_test.py, python/kernel_tests/array_ops/pad_op_test.py,
+     python/kernel_tests/array_ops/reshape_op_test.py, python/kernel_tests/array_ops/reverse_sequence_op_test.py,
+     python/kernel_tests/array_ops/scalar_test.py, python/kernel_tests/array_ops/shape_ops_test.py,
+     python/kernel_tests/array_ops/slice_op_test.py, python/kernel_tests/array_ops/spacetobatch_op_test.py,
+     python/kernel_tests/array_ops/split_op_test.py, python/kernel_tests/array_ops/stack_op_test.py,
+     python/kernel_tests/array_ops/unique_op_test.py, python/kernel_tests/array_ops/unstack_op_test.py,
+     python/kernel_tests/array_ops/where_op_test.py, python/kernel_tests/benchmark_test.py,
+     python/kernel_tests/check_ops_test.py, python/kernel_tests/composite_tensor_ops_test.py,
+     python/kernel_tests/control_flow/control_flow_util_test.py,
+     python/kernel_tests/control_flow/control_flow_util_v2_test.py, python/kernel_tests/control_flow/py_func_test.py,
+     python/kernel_tests/custom_ops/ackermann_test.py, python/kernel_tests/custom_ops/duplicate_op_test.py,
+     python/kernel_tests/custom_ops/invalid_op_test.py,
+     python/kernel_tests/data_structures/conditional_accumulator_test.py,
+     python/kernel_tests/data_structures/dynamic_partition_op_test.py,
+     python/kernel_tests/data_structures/dynamic_stitch_op_test.py,
+     python/kernel_tests/data_structures/fifo_queue_test.py, python/kernel_tests/data_structures/list_ops_test.py,
+     python/kernel_tests/data_structures/listdiff_op_test.py, python/kernel_tests/data_structures/lookup_ops_test.py,
+     python/kernel_tests/data_structures/map_ops_test.py,
+     python/kernel_tests/data_structures/padding_fifo_queue_test.py,
+     python/kernel_tests/data_structures/stack_ops_test.py, python/kernel_tests/distributions/beta_test.py,
+     python/kernel_tests/distributions/bijector_test.py, python/kernel_tests/distributions/categorical_test.py,
+     python/kernel_tests/distributions/dirichlet_test.py, python/kernel_tests/distributions/identity_bijector_test.py,
+     python/kernel_tests/distributions/kullback_leibler_test.py, python/kernel_tests/distributions/student_t_test.py,
+     python/kernel_tests/distributions/uniform_test.py, python/kernel_tests/garbage_collection_test.py,
+     python/kernel_tests/gradient_correctness_test.py, python/kernel_tests/histogram_ops_test.py,
+     python/kernel_tests/image_ops/attention_ops_test.py, python/kernel_tests/image_ops/decode_bmp_op_test.py,
+     python/kernel_tests/image_ops/decode_compressed_op_test.py,
+     python/kernel_tests/image_ops/decode_image_op_test.py, python/kernel_tests/image_ops/decode_png_op_test.py,
+     python/kernel_tests/image_ops/decode_raw_op_test.py, python/kernel_tests/image_ops/draw_bounding_box_op_test.py,
+     python/kernel_tests/image_ops/extract_image_patches_op_test.py,
+     python/kernel_tests/image_ops/extract_volume_patches_op_test.py,
+     python/kernel_tests/io_ops/decode_csv_op_test.py, python/kernel_tests/io_ops/io_ops_test.py,
+     python/kernel_tests/io_ops/parse_single_example_op_test.py, python/kernel_tests/io_ops/reader_ops_test.py,
+     python/kernel_tests/io_ops/save_restore_ops_test.py, python/kernel_tests/linalg/determinant_op_test.py,
+     python/kernel_tests/linalg/linear_operator_addition_test.py,
+     python/kernel_tests/linalg/linear_operator_algebra_test.py, python/kernel_tests/linalg/linear_operator_test.py,
+     python/kernel_tests/linalg/lu_op_test.py, python/kernel_tests/linalg/matrix_inverse_op_test.py,
+     python/kernel_tests/linalg/matrix_solve_op_test.py, python/kernel_tests/linalg/slicing_test.py,
+     python/kernel_tests/linalg/sparse/csr_sparse_matrix_test.py,
+     python/kernel_tests/logging_ops_logging_level_test.py, python/kernel_tests/math_ops/aggregate_ops_test.py,
+     python/kernel_tests/math_ops/argmax_op_test.py, python/kernel_tests/math_ops/banded_triangular_solve_op_test.py,
+     python/kernel_tests/math_ops/basic_gpu_test.py, python/kernel_tests/math_ops/bincount_op_test.py,
+     python/kernel_tests/math_ops/clip_ops_test.py, python/kernel_tests/math_ops/confusion_matrix_test.py,
+     python/kernel_tests/math_ops/cross_grad_test.py, python/kernel_tests/math_ops/in_topk_op_test.py,
+     python/kernel_tests/math_ops/segment_reduction_ops_d9m_test.py,
+     python/kernel_tests/math_ops/segment_reduction_ops_test.py, python/kernel_tests/math_ops/topk_op_test.py,
+     python/kernel_tests/nn_ops/betainc_op_test.py, python/kernel_tests/nn_ops/conv1d_test.py,
+     python/kernel_tests/nn_ops/conv1d_transpose_test.py, python/kernel_tests/nn_ops/conv2d_transpose_test.py,
+     python/kernel_tests/nn_ops/conv3d_backprop_filter_v2_grad_test.py,
+     python/kernel_tests/nn_ops/ctc_decoder_ops_test.py, python/kernel_tests/nn_ops/cudnn_d9m_test.py,
+     python/kernel_tests/nn_ops/cudnn_deterministic_ops_test.py, python/kernel_tests/nn_ops/lrn_op_test.py,
+     python/kernel_tests/nn_ops/morphological_ops_test.py, python/kernel_tests/nn_ops/nth_element_op_test.py,
+     python/kernel_tests/nn_ops/pooling_ops_test.py, python/kernel_tests/nn_ops/relu_op_test.py,
+     python/kernel_tests/nn_ops/softmax_op_test.py, python/kernel_tests/nn_ops/softplus_op_test.py,
+     python/kernel_tests/nn_ops/softsign_op_test.py, python/kernel_tests/nn_ops/xent_op_test.py,
+     python/kernel_tests/numerics_test.py, python/kernel_tests/proto/decode_proto_op_test.py,
+     python/kernel_tests/proto/descriptor_source_test.py, python/kernel_tests/proto/encode_proto_op_test.py,
+     python/kernel_tests/quantization_ops/quantization_ops_test.py,
+     python/kernel_tests/random/candidate_sampler_ops_test.py, python/kernel_tests/random/multinomial_op_test.py,
+     python/kernel_tests/random/random_crop_test.py, python/kernel_tests/random/random_grad_test.py,
+     python/kernel_tests/random/random_ops_test.py, python/kernel_tests/signal/mel_ops_test.py,
+     python/kernel_tests/signal/mfcc_ops_test.py, python/kernel_tests/sparse_ops/sparse_add_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_concat_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_conditional_accumulator_test.py,
+     python/kernel_tests/sparse_ops/sparse_cross_op_test.py, python/kernel_tests/sparse_ops/sparse_reorder_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_reshape_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_serialization_ops_test.py,
+     python/kernel_tests/sparse_ops/sparse_slice_op_test.py, python/kernel_tests/sparse_ops/sparse_split_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_tensor_dense_matmul_grad_test.py,
+     python/kernel_tests/sparse_ops/sparse_tensors_map_ops_test.py,
+     python/kernel_tests/sparse_ops/sparse_to_dense_op_py_test.py,
+     python/kernel_tests/sparse_ops/sparse_xent_op_test.py, python/kernel_tests/sparse_ops/sparsemask_op_test.py,
+     python/kernel_tests/strings_ops/as_string_op_test.py, python/kernel_tests/strings_ops/base64_ops_test.py,
+     python/kernel_tests/strings_ops/reduce_join_op_test.py,
+     python/kernel_tests/strings_ops/regex_full_match_op_test.py,
+     python/kernel_tests/strings_ops/regex_replace_op_test.py,
+     python/kernel_tests/strings_ops/string_bytes_split_op_test.py,
+     python/kernel_tests/strings_ops/string_format_op_test.py, python/kernel_tests/strings_ops/string_join_op_test.py,
+     python/kernel_tests/strings_ops/string_length_op_test.py,
+     python/kernel_tests/strings_ops/string_lower_op_test.py, python/kernel_tests/strings_ops/string_split_op_test.py,
+     python/kernel_tests/strings_ops/string_strip_op_test.py,
+     python/kernel_tests/strings_ops/string_to_hash_bucket_op_test.py,
+     python/kernel_tests/strings_ops/string_to_number_op_test.py,
+     python/kernel_tests/strings_ops/string_upper_op_test.py, python/kernel_tests/strings_ops/substr_op_test.py,
+     python/kernel_tests/strings_ops/unicode_decode_op_test.py,
+     python/kernel_tests/strings_ops/unicode_encode_op_test.py,
+     python/kernel_tests/strings_ops/unicode_script_op_test.py,
+     python/kernel_tests/strings_ops/unicode_transcode_op_test.py,
+     python/kernel_tests/strings_ops/unsorted_segment_join_op_test.py,
+     python/kernel_tests/summary_ops/summary_v1_audio_op_test.py,
+     python/kernel_tests/summary_ops/summary_v1_image_op_test.py,
+     python/kernel_tests/summary_ops/summary_v1_ops_test.py,
+     python/kernel_tests/summary_ops/summary_v1_tensor_op_test.py, python/kernel_tests/template_test.py,
+     python/kernel_tests/trace_op_test.py, python/kernel_tests/v1_compat_tests/array_ops_test.py,
+     python/kernel_tests/v1_compat_tests/identity_op_py_test.py,
+     python/kernel_tests/v1_compat_tests/scatter_nd_ops_test.py,
+     python/kernel_tests/v1_compat_tests/session_ops_test.py, python/kernel_tests/v1_compat_tests/stack_op_test.py,
+     python/kernel_tests/variables/dense_update_ops_no_tsan_test.py,
+     python/kernel_tests/variables/dense_update_ops_test.py,
+     python/kernel_tests/variables/partitioned_variables_test.py, python/kernel_tests/variables/variable_ops_test.py,
+     python/kernel_tests/variables/variables_test.py]
+  gpu:
+    [python/kernel_tests/array_ops/broadcast_to_ops_test.py, python/kernel_tests/array_ops/cast_op_test.py,
+     python/kernel_tests/array_ops/concat_op_test.py, python/kernel_tests/array_ops/gather_nd_op_test.py,
+     python/kernel_tests/array_ops/one_hot_op_test.py, python/kernel_tests/array_ops/pad_op_test.py,
+     python/kernel_tests/array_ops/scatter_nd_ops_test.py, python/kernel_tests/array_ops/slice_op_test.py,
+     python/kernel_tests/array_ops/split_op_test.py, python/kernel_tests/array_ops/stack_op_test.py,
+     python/kernel_tests/array_ops/unique_op_test.py, python/kernel_tests/array_ops/where_op_test.py,
+     python/kernel_tests/control_flow/scan_ops_test.py,
+     python/kernel_tests/data_structures/dynamic_partition_op_test.py, python/kernel_tests/linalg/cholesky_op_test.py,
+     python/kernel_tests/linalg/determinant_op_test.py, python/kernel_tests/linalg/einsum_op_test.py,
+     python/kernel_tests/linalg/lu_op_test.py, python/kernel_tests/linalg/matrix_inverse_op_test.py,
+     python/kernel_tests/linalg/matrix_solve_op_test.py, python/kernel_tests/math_ops/argmax_op_test.py,
+     python/kernel_tests/math_ops/basic_gpu_test.py, python/kernel_tests/math_ops/bincount_op_test.py,
+     python/kernel_tests/math_ops/bucketize_op_test.py, python/kernel_tests/math_ops/in_topk_op_test.py,
+     python/kernel_tests/math_ops/matmul_op_test.py, python/kernel_tests/math_ops/reduction_ops_test.py,
+     python/kernel_tests/math_ops/segment_reduction_ops_test.py, python/kernel_tests/math_ops/topk_op_test.py,
+     python/kernel_tests/nn_ops/conv1d_test.py, python/kernel_tests/nn_ops/conv2d_transpose_test.py,
+     python/kernel_tests/nn_ops/conv3d_transpose_test.py, python/kernel_tests/nn_ops/conv_ops_3d_test.py,
+     python/kernel_tests/nn_ops/conv_ops_test.py, python/kernel_tests/nn_ops/lrn_op_test.py,
+     python/kernel_tests/nn_ops/pooling_ops_3d_test.py, python/kernel_tests/nn_ops/pooling_ops_test.py,
+     python/kernel_tests/nn_ops/relu_op_test.py, python/kernel_tests/nn_ops/rnn_cell_test.py,
+     python/kernel_tests/nn_ops/rnn_test.py, python/kernel_tests/nn_ops/softmax_op_test.py,
+     python/kernel_tests/nn_ops/xent_op_test.py, python/kernel_tests/random/random_ops_test.py,
+     python/kernel_tests/signal/fft_ops_test.py, python/kernel_tests/sparse_ops/sparse_concat_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_ops_test.py, python/kernel_tests/sparse_ops/sparse_reorder_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_slice_op_test.py, python/kernel_tests/sparse_ops/sparse_split_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_tensor_dense_matmul_op_test.py,
+     python/kernel_tests/sparse_ops/sparse_to_dense_op_py_test.py,
+     python/kernel_tests/sparse_ops/sparse_xent_op_test.py, python/ops/nn_batchnorm_test.py,
+     python/ops/nn_fused_batchnorm_test.py]

@@ -62,13 +62,13 @@ def _own_headers(context: Context, root: Path) -> None:
 
 def _library_headers(context: Context, folder: Path) -> None:
     files.link(folder / "tensorflow", "../tensorflow")
-    for pattern, place in context.release["copied_headers"].items():
+    for pattern, place in context.plan["copied_headers"].items():
         for path in context.repositories.glob(pattern):
             files.copy_path(path, folder / place / path.name)
 
 
 def _pkg_config(context: Context, folder: Path) -> None:
-    defines = " ".join(f"-D{define}" for define in context.release["libraries"]["eigen_archive"]["defines"])
+    defines = " ".join(f"-D{define}" for define in context.plan["libraries"]["eigen"]["defines"])
     cxx_libraries = "-ltensorflow_cc -ltensorflow_framework -ltensorflow_private"
     for name, language, compile_flags, libraries in (
         ("tensorflow", "C", "-I${prefix}/include", "-ltensorflow"),

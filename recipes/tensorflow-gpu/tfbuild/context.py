@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from tfkit.home import home_root
+from tfkit.manifest import read_manifest
+from tfkit.plan import Plan, resolve
 from tfkit.variant import KEYS, parse_capabilities, parse_python
 
 RECIPE = Path(__file__).resolve().parent.parent
@@ -32,7 +32,7 @@ class Context:
         variant = {key: env[f"TFCONDA_VARIANT_{key.upper()}"] for key in KEYS}
         variant["python"] = parse_python(variant["python"])
         return cls(
-            version=env["TFCONDA_RELEASE"],
+            version=variant["tensorflow_version"],
             variant=variant,
             handover=Path(env["SRC_DIR"]),
             build_prefix=Path(env["BUILD_PREFIX"]),
@@ -45,9 +45,8 @@ class Context:
         return RECIPE / self.version
 
     @cached_property
-    def release(self) -> dict[str, Any]:
-        settings: dict[str, Any] = yaml.safe_load((self.release_folder / "release.yaml").read_text())
-        return settings
+    def plan(self) -> Plan:
+        return resolve(read_manifest(RECIPE, self.version), self.variant)
 
     @property
     def work(self) -> Path:

@@ -17,7 +17,9 @@ def describe(context: Context, site: Path) -> None:
         "Summary: TensorFlow with CUDA, built from source by tfconda",
         "License: Apache-2.0",
     ]
-    lines += [f"Requires-Dist: {requirement}" for requirement in context.release["python"]["requirements"]]
+    python = context.plan["python"]
+    requirements = [row.get("pip", name) + row.get("version", "") for name, row in python["requirements"].items()]
+    lines += [f"Requires-Dist: {requirement}" for requirement in [*requirements, *python["companions"]]]
     files.write(folder / "METADATA", "\n".join([*lines, ""]))
     # With no RECORD, pip refuses to remove conda's files.
     files.write(folder / "INSTALLER", "conda\n")

@@ -9,7 +9,7 @@ from .context import Context
 
 
 def of_tensorflow(context: Context) -> list[Path]:
-    return sorted((context.release_folder / "patches").rglob("*.patch"))
+    return [context.release_folder / "patches" / name for name in context.plan["patches"]]
 
 
 def of_library(context: Context, name: str = "*") -> list[Path]:
@@ -26,8 +26,9 @@ def apply(patch: Path, folder: Path) -> None:
 def apply_to_sources(context: Context) -> None:
     for patch in of_tensorflow(context):
         apply(patch, context.tree)
-    for name, path in context.release["patches_from_tensorflow"].items():
-        apply(context.tree / path, context.repositories / name)
-    for name in context.release["repackaged_wheels"]:
+    for source in context.plan["sources"].values():
+        for folder, path in source.get("patches_from_tensorflow", {}).items():
+            apply(context.tree / path, context.work / folder)
+    for name in context.plan.wheels:
         for patch in of_library(context, name):
             apply(patch, context.work / "wheels" / name)

@@ -21,7 +21,8 @@ Labels = dict[str, dict[str, set[str]]]
 
 def is_removed(context: Context, package: str) -> bool:
     """The longest matching folder in the release's two lists decides."""
-    removed, kept = context.release["removed_packages"], context.release["kept_packages"]
+    removed = [folder for part in context.plan["removed"].values() for folder in part.get("packages", ())]
+    kept = context.plan["kept_packages"]
     for folder in (package, *map(str, Path(package).parents)):
         if folder in kept or folder in removed:
             return folder in removed or (folder != package and kept[folder] == "alone")

@@ -43,12 +43,12 @@ def prepare(context: Context) -> None:
 
 def _originals(context: Context) -> dict[str, Path]:
     """By private name. They come from conda's package cache, where no path of this machine is written into them."""
-    wanted = context.release["private_libraries"]
+    wanted = context.plan.libraries("private")
     return {
         private_name(path.name): path
         for package in installed_packages(context.build_prefix, list(wanted))
         for path in sorted(Path(package["extracted_package_dir"], "lib").glob("*.so"))
-        if any(fnmatch(path.name, pattern) for pattern in wanted[package["name"]].split())
+        if any(fnmatch(path.name, pattern) for pattern in wanted[package["name"]]["files"].split())
     }
 
 

@@ -23,7 +23,7 @@ def assemble(context: Context) -> None:
     package = site / "tensorflow"
     for name in _sources(context, ".py"):
         files.copy(context.tree / name, site / name)
-    for name, source in context.release["python"]["renamed"].items():
+    for name, source in context.plan["python"]["renamed"].items():
         files.copy(context.tree / source, site / name)
     _compiled_parts(context, site)
     protoc = [f"{context.build_prefix}/bin/protoc", f"--python_out={site}", *_sources(context, ".proto")]
@@ -43,7 +43,7 @@ def assemble(context: Context) -> None:
 
 
 def _sources(context: Context, suffix: str) -> Iterator[str]:
-    settings = context.release["python"]
+    settings = context.plan["python"]
     for pattern in settings["sources"]:
         for path in sorted(context.tree.glob(pattern + suffix)):
             name = str(path.relative_to(context.tree))
@@ -60,8 +60,8 @@ def _compiled_parts(context: Context, site: Path) -> None:
 
 
 def _stand_ins(context: Context, site: Path) -> None:
-    for part, modules in context.release["python"]["stand_ins"].items():
-        for module in modules:
+    for part, row in context.plan["removed"].items():
+        for module in row.get("modules", ()):
             files.write(site / f"{module.replace('.', '/')}.py", _STAND_IN.format(part=part))
 
 

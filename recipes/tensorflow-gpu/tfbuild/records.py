@@ -16,21 +16,25 @@ _COMPILERS = ["bazel", "clang", "cuda-nvcc-tools", "gxx_impl_linux-64", "lld", "
 
 def gather_licences(context: Context) -> None:
     folder = context.handover / "licenses"
-    for name, pattern in context.release["licences"].items():
-        for path in context.work.glob(pattern):
-            files.copy(path, folder / name / path.name)
+    for name, source in context.plan["sources"].items():
+        if pattern := source.get("licence_files"):
+            for path in (context.work / source["folders"][0]).glob(pattern):
+                files.copy(path, folder / name / path.name)
     for package in _held_packages(context):
         files.copy_tree(Path(package["extracted_package_dir"], "info/licenses"), folder / package["name"])
 
 
 def write(context: Context) -> None:
-    apart = context.release["repackaged_wheels"]
+    apart = context.plan.wheels
     sources = [{"name": name} | source for name, source in mirrored(context).items() if name not in apart]
     record = {
         "format": 1,
         "sources": sources,
         "patches": [
-            {"name": str(path.relative_to(context.release_folder)), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+            {
+                "name": str(path.relative_to(context.release_folder)),
+                "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+            }
             for path in [*patches.of_tensorflow(context), *patches.of_library(context)]
         ],
         "compilers": {tool["name"]: tool["version"] for tool in installed_packages(context.build_prefix, _COMPILERS)},
@@ -45,15 +49,15 @@ def write(context: Context) -> None:
 
 def _held_packages(context: Context) -> list[dict[str, Any]]:
     """The conda packages whose code is inside ours."""
-    compiled_in = context.release["compiled_in_packages"]
     return [
-        *installed_packages(context.build_prefix, [*compiled_in["build"], *context.release["private_libraries"]]),
-        *installed_packages(context.prefix, compiled_in["host"]),
+        package
+        for name, row in context.plan.libraries("private", "inlined").items()
+        for package in installed_packages(context.environment(row["environment"]), [name])
     ]
 
 
 def _sbom(context: Context, package: str, sources: list[dict[str, str]]) -> dict[str, Any]:
-    dependencies = installed_packages(context.prefix, [*context.release["linked_libraries"], *cuda.LAZY_PACKAGES])
+    dependencies = installed_packages(context.prefix, [*context.plan.linked, *cuda.LAZY_PACKAGES])
     libraries = [
         _component(found) | {"purl": f"pkg:conda/{found['name']}@{found['version']}?build={found['build']}"}
         for found in [*_held_packages(context), *dependencies]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 import subprocess
-from pathlib import Path
 from typing import Any
 
 from tfkit.errors import UserError
@@ -16,7 +15,7 @@ from .placeholders import Labels
 _LIBRARY = """cc_library(
     name = "conda_headers",
     textual_hdrs = glob(["root/**"], exclude = ["**/*.proto"]),
-    includes = {includes},
+    includes = ['root'],
     defines = {defines},
     deps = {deps},
 )
@@ -26,12 +25,12 @@ _LIBRARY = """cc_library(
 def prepare(context: Context, labels: Labels) -> None:
     ours = context.release_folder / "repositories"
     files.copy_tree(ours, context.repositories)
-    for source, destination in context.release["files_from_tensorflow"].items():
+    for source, destination in context.plan["files_from_tensorflow"].items():
         files.copy(context.tree / source, context.repositories / destination)
 
-    names = {*labels, *context.release["libraries"], *(path.name for path in ours.iterdir())}
-    for name in sorted(names - {"", *context.release["complete_repositories"]}):
-        library = context.release["libraries"].get(name)
+    names = {*labels, *context.plan.repositories, *(path.name for path in ours.iterdir())}
+    for name in sorted(names - {"", *context.plan["complete_repositories"]}):
+        library = context.plan.repositories.get(name)
         for package in {"", *labels[name]}:
             own = placeholders.own_rules(ours / name / package)
             if library and not package:
@@ -40,7 +39,7 @@ def prepare(context: Context, labels: Labels) -> None:
             folder = context.repositories / name / package
             placeholders.complete(folder, labels[name][package], deps, own)
     _write_code_generators(context)
-    for name, script in context.release["generated_files"].items():
+    for name, script in context.plan["generated_files"].items():
         with (context.repositories / name).open("w") as output:
             subprocess.run([context.prefix / "bin/python", ours / script], stdout=output, check=True)
 
@@ -57,7 +56,7 @@ def _link_headers(context: Context, name: str, library: dict[str, Any]) -> str:
     """Shows Bazel a library's own headers and no others, so that it hashes all that is read."""
     root = context.repositories / name / "root"
     shutil.rmtree(root, ignore_errors=True)
-    environment = library.get("environment", "host")
+    environment = library["environment"]
     own_patches = patches.of_library(context, name)
     for pattern, folder in library["headers"].items():
         found = sorted(context.environment(environment).glob(pattern.format(python=context.variant["python"])))
@@ -71,14 +70,13 @@ def _link_headers(context: Context, name: str, library: dict[str, Any]) -> str:
     for patch in own_patches:
         patches.apply(patch, root)
     return _LIBRARY.format(
-        includes=[str(Path("root", folder)) for folder in library.get("includes", ["."])],
         defines=library.get("defines", []),
         deps=library.get("deps", []),
     )
 
 
 def _write_code_generators(context: Context) -> None:
-    for script, tool in context.release["code_generators"].items():
+    for script, tool in context.plan["code_generators"].items():
         packages = identity(context.environment(tool["environment"]), [tool["package"]])
         program = f"external/toolchain/{tool['environment']}/bin/{tool['command']}"
         command = f'exec external/toolchain/compile --generator {program} "$@"'

@@ -12,7 +12,7 @@ from .context import Context
 
 
 def run(context: Context) -> None:
-    targets: list[str] = context.release["smoke_targets"]
+    targets: list[str] = context.plan["smoke_targets"]
     bazel.build(context, "--output_groups=compilation_outputs", *targets)
     objects = sorted(context.outputs.rglob("*.cu.pic.o"))
     if not objects:

@@ -11,8 +11,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import yaml
-
 from tfkit.errors import UserError
 
 from .context import Context
@@ -22,14 +20,14 @@ def mirrored(context: Context) -> dict[str, dict[str, str]]:
     """By name, each source's version and license, with the file and sha256 of its first origin in the mirror."""
     mirror = context.home / "mirror"
     sources = {}
-    for name, source in yaml.safe_load((context.release_folder / "sources.yaml").read_text()).items():
-        origins = source.pop("origins")
+    for name, source in context.plan["sources"].items():
+        origins = source["origins"]
         origin = next((origin for origin in origins if (mirror / origin["file"]).is_file()), None)
         if not origin:
             last = origins[-1]
             by_hand = f"save {last.get('url') or 'the wheel of ' + last['pip']} as {mirror / last['file']}"
             raise UserError(f"The mirror has no {name}. Run `tfconda sources`, or {by_hand}.")
-        sources[name] = source | {key: origin[key] for key in ("version", "file", "sha256") if key in origin}
+        sources[name] = {key: (source | origin)[key] for key in ("version", "license", "file", "sha256")}
     return sources
 
 
@@ -38,8 +36,7 @@ def unpack(context: Context) -> None:
         archive = context.home / "mirror" / source["file"]
         if hashlib.sha256(archive.read_bytes()).hexdigest() != source["sha256"]:
             raise UserError(f"{archive} is damaged: its sha256 is not the listed one. Run `tfconda sources`.")
-        is_wheel = name in context.release["repackaged_wheels"]
-        for folder in [f"wheels/{name}"] if is_wheel else context.release["source_folders"][name]:
+        for folder in context.plan["sources"][name].get("folders", [f"wheels/{name}"]):
             _unpack(archive, context.work / folder)
 
 

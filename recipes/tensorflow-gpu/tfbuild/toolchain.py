@@ -27,18 +27,19 @@ def prepare(context: Context, action_log: Path) -> None:
 
     settings = {
         "cpu_level": context.variant["cpu_level"],
-        "precompiled_headers": context.release["precompiled_headers"],
+        "precompiled_headers": context.plan["precompiled_headers"],
     }
     files.write(folder / "settings.json", json.dumps(settings, indent=1))
-    files.write(folder / "group_sizes.bzl", f"GROUP_SIZES = {list(context.release['group_sizes'].items())}\n")
+    sizes = [(prefix, int(size)) for prefix, size in context.plan["group_sizes"].items()]
+    files.write(folder / "group_sizes.bzl", f"GROUP_SIZES = {sizes}\n")
     files.write(folder / "clang.id", identity(context.build_prefix, _COMPILERS + _STANDARD_LIBRARY))
 
     private_libraries.prepare(context)
-    linked = context.release["linked_libraries"]
+    linked = context.plan.linked
     names = [*linked.values(), *sorted(path.name for path in context.private_libraries.iterdir())]
     files.write(folder / "libraries.rsp", "".join(f"-l:{name}\n" for name in names) + "-ldl\n-lrt\n-lm\n")
     files.write(
         folder / "libraries.id",
-        identity(context.build_prefix, ["lld", *context.release["private_libraries"]])
+        identity(context.build_prefix, ["lld", *context.plan.libraries("private")])
         + identity(context.prefix, list(linked)),
     )

@@ -1,1 +1,4 @@
-"""What the recipe and the command share. It needs the standard library alone; scripts/tfkit links here."""
+"""What the recipe and the command share.
+
+It needs the standard library and PyYAML alone; scripts/tfkit links here.
+"""

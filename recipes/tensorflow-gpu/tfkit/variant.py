@@ -1,4 +1,4 @@
-"""One combination of Python, CUDA, cuDNN, GPUs and compilers, and how its values may be typed."""
+"""One combination of TensorFlow, Python, CUDA, cuDNN, GPUs and compilers, and how its values may be typed."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 from tfkit.errors import UserError
 
-KEYS = ("python", "cuda_compiler_version", "cudnn", "cuda_capabilities", "cpu_level", "gcc_version", "clang_version")
+KEYS = (
+    "python",
+    "cuda_compiler_version",
+    "cudnn",
+    "cuda_capabilities",
+    "cpu_level",
+    "gcc_version",
+    "clang_version",
+    "tensorflow_version",
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Variant:
     cpu_level: str
     gcc: str
     clang: str
+    tensorflow: str
 
     @classmethod
     def from_config(cls, config: Mapping[str, str]) -> "Variant":
@@ -32,11 +42,25 @@ class Variant:
             cpu_level=parse_cpu_level(config["cpu_level"]),
             gcc=_matched(r"(\d{1,9})(\.\d{1,9})*(\.\*)?", config["gcc_version"], "a GCC version, such as 13")[1],
             clang=_matched(r"(\d{1,9})(\.\d{1,9})*(\.\*)?", config["clang_version"], "a clang version, such as 18")[1],
+            tensorflow=_matched(
+                r"v?(\d{1,9}\.\d{1,9}\.\d{1,9})",
+                config["tensorflow_version"],
+                "a full TensorFlow version, such as 2.14.1",
+            )[1],
         )
 
     def to_config(self) -> dict[str, str]:
         """The variant under the keys that the recipes read."""
-        values = (self.python, self.cuda, self.cudnn, ",".join(self.capabilities), self.cpu_level, self.gcc, self.clang)
+        values = (
+            self.python,
+            self.cuda,
+            self.cudnn,
+            ",".join(self.capabilities),
+            self.cpu_level,
+            self.gcc,
+            self.clang,
+            self.tensorflow,
+        )
         return dict(zip(KEYS, values, strict=True))
 
     def __str__(self) -> str:

@@ -8,8 +8,8 @@ from tfconda.compatibility import tables
 from tfconda.compatibility.cards import arm_only
 from tfconda.compatibility.judgement import failures
 from tfconda.compatibility.setups import Setup, family, label
-from tfconda.compatibility.versions import Capability, Span, Version
 from tfkit.variant import Variant
+from tfkit.versions import Capability, Span, Version
 
 
 @dataclass(frozen=True)

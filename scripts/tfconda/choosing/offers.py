@@ -10,10 +10,11 @@ from tfconda.compatibility import tables
 from tfconda.compatibility.cards import arm_only
 from tfconda.compatibility.judgement import failures
 from tfconda.compatibility.setups import LABELS, Setup, family, is_tabulated, label, listed
-from tfconda.compatibility.versions import Capability, Span, Version
 from tfconda.plan.catalog import sources_of
 from tfconda.plan.matrix import load_matrix
+from tfkit.manifest import read_manifest, releases
 from tfkit.variant import Variant
+from tfkit.versions import Capability, Span, Version
 
 Reasons = dict[str, tuple[str, ...]]  # each with the keys that it concerns
 
@@ -23,9 +24,15 @@ class Offer(NamedTuple):
     obstacles: list[str]
 
 
-@cache
-def release() -> Version:
-    return Version.of(tables.read("port")["tensorflow"])
+def manifest_of(variant: Variant) -> dict[str, Any]:
+    return read_manifest(suite.TENSORFLOW, variant.tensorflow)
+
+
+def release_for(wanted: Version) -> str | None:
+    """Our newest release of that series. Its last number is ours to choose."""
+    return next(
+        (each for each in releases(suite.TENSORFLOW) if Version.of(each).agrees_with(Version(wanted[:2]))), None
+    )
 
 
 @cache
@@ -46,8 +53,10 @@ def setup_of(variant: Variant) -> Setup:
 
 def obstacles(variant: Variant) -> Reasons:
     """Why no machine can build the variant. Every command takes its answer from here."""
-    setup, port = setup_of(variant), tables.read("port")
-    spans = {key: Span.of(port[key]) for key in ("python", "cuda", "cudnn")}
+    if variant.tensorflow not in releases(suite.TENSORFLOW):
+        return {_no_such_release(variant.tensorflow): ("tensorflow",)}
+    setup = setup_of(variant)
+    spans = {key: Span.of(span) for key, span in manifest_of(variant)["supports"].items()}
     outside: Reasons = {
         f"The port takes {LABELS[key]} {span}, not {setup[key]}.": (key,)
         for key, span in spans.items()
@@ -63,6 +72,10 @@ def doubts(variant: Variant) -> Reasons:
     ours = sorted({each.cuda for each in matrix()}, key=Version.of)
     reason = f"The port is made for CUDA {listed(ours)}; {variant.cuda} is untried."
     return {} if variant.cuda in ours else {reason: ("cuda",)}
+
+
+def _no_such_release(wanted: object) -> str:
+    return f"The recipes have TensorFlow {listed(releases(suite.TENSORFLOW))}, not {wanted}."
 
 
 def _major(version: str) -> str:
@@ -95,6 +108,7 @@ def _missing_cudnn(variant: Variant) -> Reasons:
 
 def build_command(variant: Variant, *, for_own_gpus: bool = False) -> str:
     command = f"tfconda build --python {variant.python} --cuda {variant.cuda}"
+    command += "" if variant.tensorflow == matrix()[0].tensorflow else f" --tensorflow {variant.tensorflow}"
     command += "" if _is_paired(variant) else f" --cudnn {variant.cudnn}"
     return command if for_own_gpus else f"{command} --capability {','.join(variant.capabilities)}"
 
@@ -110,8 +124,8 @@ def offer(setup: Setup) -> Offer:
         found.append(f"They build for x86-64, and {label('gpu', on_arm)} comes with an Arm CPU.")
     if any(target.suffix for target in setup.get("capability", ())):
         found.append("They build plain capabilities, with no a or f after the number.")
-    if "tensorflow" in setup and not release().agrees_with(Version(setup["tensorflow"][:2])):
-        found.append(f"They have TensorFlow {release()}, not {setup['tensorflow']}.")
+    if "tensorflow" in setup and not release_for(setup["tensorflow"]):
+        found.append(_no_such_release(setup["tensorflow"]))
     if found:
         return Offer(None, found)
     machine = {key: setup[key] for key in ("gpu", "driver") if key in setup}
@@ -124,7 +138,8 @@ def offer(setup: Setup) -> Offer:
 
 def _candidates(setup: Setup) -> list[Variant]:
     """The matrix's variants that agree with the set-up; where none does, the nearest with its values put in."""
-    variants = matrix()
+    release = release_for(setup["tensorflow"]) if "tensorflow" in setup else None
+    variants = [replace(each, tensorflow=release or matrix()[0].tensorflow) for each in matrix()]
     for key in ("cuda", "cudnn", "python"):
         if key in setup:
             # People choose by the first two numbers, but all four name one download of cuDNN.
@@ -136,5 +151,7 @@ def _candidates(setup: Setup) -> list[Variant]:
     targets = setup.get("capability") or sorted({card.capability for card in setup.get("gpu", ())})
     capabilities = tuple(map(str, targets)) or matrix()[0].capabilities
     variants = [replace(variant, capabilities=capabilities) for variant in variants]
-    # Python binds nothing else, so the first will do.
+    # Python binds nothing else, so the first that the release takes will do.
+    pythons = Span.of(manifest_of(variants[0])["supports"]["python"])
+    variants = [each for each in variants if pythons.may_hold(Version.of(each.python))] or variants
     return list(dict.fromkeys(variant for variant in variants if variant.python == variants[0].python))

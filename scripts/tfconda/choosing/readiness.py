@@ -7,11 +7,11 @@ from tfconda.choosing import offers
 from tfconda.compatibility import tables
 from tfconda.compatibility.judgement import Finding, Judgement, failures
 from tfconda.compatibility.setups import Setup, label
-from tfconda.compatibility.versions import Version
 from tfconda.host.gpus import Graphics
 from tfconda.host.machine import Disk, Machine
 from tfkit.errors import UserError
 from tfkit.variant import Variant
+from tfkit.versions import Version
 
 GIB = 1 << 30
 _ELSEWHERE = "To build for another machine's GPU, give --capability."

@@ -1,12 +1,14 @@
 """Chooses variants from the options and this machine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfconda import suite
 from tfconda.choosing.readiness import variant_for
 from tfconda.host.gpus import Graphics
 from tfconda.plan.matrix import load_matrix, nearest
 from tfkit.errors import UserError
+from tfkit.manifest import releases
 from tfkit.variant import Variant
 
 
@@ -18,6 +20,7 @@ class Request:
     capabilities: list[str] | None = None
     whole_matrix: bool = False
     matrix_file: Path | None = None
+    tensorflow: str | None = None
 
     @property
     def is_for_many(self) -> bool:
@@ -42,6 +45,7 @@ class Request:
         # A bare major version means the one that the matrix has.
         cuda = next((variant.cuda for variant in ours if variant.cuda.split(".")[0] == self.cuda), self.cuda)
         given = {
+            "tensorflow_version": _release(self.tensorflow),
             "python": self.python,
             "cuda_compiler_version": cuda,
             "cudnn": self.cudnn,
@@ -50,7 +54,12 @@ class Request:
         return {key: value for key, value in given.items() if value is not None}
 
 
+def _release(text: str | None) -> str | None:
+    """2.14 means our 2.14.1."""
+    return next((each for each in releases(suite.TENSORFLOW) if each.startswith(f"{text}.")), text)
+
+
 def _fits(variant: Variant, config: dict[str, str]) -> bool:
     wanted = Variant.from_config(variant.to_config() | config)
-    same_versions = (wanted.python, wanted.cuda, wanted.cudnn) == (variant.python, variant.cuda, variant.cudnn)
+    same_versions = replace(wanted, capabilities=variant.capabilities) == variant
     return same_versions and set(wanted.capabilities) <= set(variant.capabilities)

@@ -20,6 +20,7 @@ from tfkit.variant import Variant
 
 
 def build(
+    tensorflow: options.TensorFlow = None,
     python: options.Python = None,
     cuda: options.Cuda = None,
     cudnn: options.Cudnn = None,
@@ -45,7 +46,7 @@ def build(
     home.refuse_if_unusable()
     cache = RemoteCache.parse(cache_url) if cache_url else None
     progress = Progress(Console())
-    request = Request(python, cuda, cudnn, capability, whole_matrix, matrix_file)
+    request = Request(python, cuda, cudnn, capability, whole_matrix, matrix_file, tensorflow)
     machine = examine_machine(home)
 
     def is_built(variant: Variant) -> bool:

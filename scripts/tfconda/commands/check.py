@@ -9,7 +9,6 @@ from tfconda.advice import fixes, wheels
 from tfconda.advice.stock import judge
 from tfconda.choosing import offers
 from tfconda.choosing.readiness import GIB, hardware_for_wheels, judge_build, variant_for
-from tfconda.compatibility import tables
 from tfconda.compatibility.judgement import Judgement
 from tfconda.compatibility.setups import HARDWARE, Setup, label, listed, parse_setup
 from tfconda.display.printing import show
@@ -139,10 +138,10 @@ def _as_text(report: _Report) -> str:
     width = max(map(len, report.facts)) + 2
     lines = [f"{name:{width}}{value}" for name, values in report.facts.items() for value in values]
     lines += ["", report.headline, *map(str, report.judgement.findings), "", *_wheel_text(report)]
-    if report.command:
+    if variant := report.offer.variant:
         lines += [
-            f"Our recipes can build this: a port of TensorFlow {offers.release()}, with its own compilers and Bazel.",
-            f"It runs with {tables.read('port')['runs_with']}.",
+            f"Our recipes can build this: a port of TensorFlow {variant.tensorflow}, with its own compilers and Bazel.",
+            f"It runs with {offers.manifest_of(variant)['runs_with']}.",
             *report.doubts,
             f"    {report.command}",
         ]

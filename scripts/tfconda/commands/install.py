@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from tfconda.channel.listing import entries, locate_channel
-from tfconda.compatibility.versions import Capability
 from tfconda.home import Home
 from tfconda.host.gpus import Gpu, Graphics
 from tfconda.host.machine import examine_machine
@@ -16,6 +15,7 @@ from tfconda.installing.installer import Installer
 from tfconda.installing.selection import KERAS_MAJORS, builds_among, choose, keras_for
 from tfkit.errors import UserError
 from tfkit.variant import parse_capabilities, parse_python
+from tfkit.versions import Capability
 
 
 def install(

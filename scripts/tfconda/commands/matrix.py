@@ -31,10 +31,10 @@ def matrix(
         states = {each: "yes" if is_built else "no" for each, is_built in built.items()}
         states |= dict.fromkeys(refused, "refused")
         rows = [
-            (each.python, each.cuda, each.cudnn, ",".join(each.capabilities), each.cpu_level, state)
+            (each.tensorflow, each.python, each.cuda, each.cudnn, ",".join(each.capabilities), each.cpu_level, state)
             for each, state in states.items()
         ]
-        print(table(("Python", "CUDA", "cuDNN", "Capabilities", "CPU level", "In channel"), rows))
+        print(table(("TensorFlow", "Python", "CUDA", "cuDNN", "Capabilities", "CPU level", "In channel"), rows))
         if refused:
             print("\nRefused:", *dict.fromkeys(map(str, refused.values())), sep="\n")
     raise typer.Exit(1 if refused else 0)

@@ -7,6 +7,9 @@ import typer
 
 _PANEL = "Choice of variant"
 
+TensorFlow = Annotated[
+    str | None, typer.Option(help="Release, such as 2.14. Default: the matrix's first.", rich_help_panel=_PANEL)
+]
 Python = Annotated[str | None, typer.Option(help="Python version, such as 3.10.", rich_help_panel=_PANEL)]
 Cuda = Annotated[str | None, typer.Option(help="CUDA version, such as 12.9.", rich_help_panel=_PANEL)]
 Cudnn = Annotated[str | None, typer.Option(help="Full version of the cuDNN in CUDNN_SOURCE.", rich_help_panel=_PANEL)]

@@ -26,6 +26,7 @@ from tfconda.verification.installation import inspectors
 
 
 def sources(
+    tensorflow: options.TensorFlow = None,
     python: options.Python = None,
     cuda: options.Cuda = None,
     cudnn: options.Cudnn = None,
@@ -41,7 +42,7 @@ def sources(
 ) -> None:
     """Download everything that `tfconda build` with the same options needs, so that it runs with no network."""
     home = Home.locate()
-    variants = Request(python, cuda, cudnn, capability, whole_matrix, matrix_file).variants(examine_gpus())
+    variants = Request(python, cuda, cudnn, capability, whole_matrix, matrix_file, tensorflow).variants(examine_gpus())
     steps = steps_for([each for each in variants if not refusal(each)] or refuse_unbuildable(variants))
     home.claim()
     progress = Progress(Console())

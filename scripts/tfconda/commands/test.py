@@ -18,6 +18,9 @@ def test(
     patterns: Annotated[
         list[str] | None, typer.Argument(help="Parts of test files' paths, * allowed. Default: python/kernel_tests/.")
     ] = None,
+    list_name: Annotated[
+        str | None, typer.Option("--list", metavar="cpu|gpu", help="Run the files that the release is held to.")
+    ] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Run on the GPU. Otherwise it is hidden.")] = False,
     time_limit: Annotated[int, typer.Option(min=1, help="Seconds for each process.")] = 600,
     jobs: Annotated[int, typer.Option(min=1, help="Processes at once.")] = 1,
@@ -31,7 +34,9 @@ def test(
     home = Home.locate()
     home.claim()
     prefixes = [_usable_prefix(home, name, gpu) for name in (environment, against) if name]
-    tree = archive.unpacked(home)
+    release = archive.release_in(prefixes[0])
+    patterns = [*(patterns or ()), *(archive.listed_tests(release, list_name) if list_name else ())]
+    tree = archive.unpacked(home, release)
     files = archive.test_files(tree, patterns or ["python/kernel_tests/"])
     outcomes = []
     for prefix in prefixes:

@@ -8,7 +8,7 @@ from tfconda.compatibility import tables
 from tfconda.compatibility.cards import Card
 from tfconda.compatibility.setups import HARDWARE, KEYS, Setup, label
 from tfconda.compatibility.systems import System
-from tfconda.compatibility.versions import Capability, Version
+from tfkit.versions import Capability, Version
 
 PTX_KEYS = ("cuda", "driver", "gpu", "capability")
 

@@ -7,9 +7,9 @@ from typing import Any
 from tfconda.compatibility import tables
 from tfconda.compatibility.cards import find_card
 from tfconda.compatibility.systems import LINUX, parse_system
-from tfconda.compatibility.versions import Capability, Version
 from tfkit import variant
 from tfkit.errors import UserError
+from tfkit.versions import Capability, Version
 
 # By option name: a System for os, a tuple of Card for gpu, a tuple of Capability for capability, else a Version.
 Setup = Mapping[str, Any]

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from tfconda.compatibility import tables
-from tfconda.compatibility.versions import Span, Version
 from tfkit.errors import UserError
+from tfkit.versions import Span, Version
 
 
 class System(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from tfconda.compatibility.versions import Capability, Span, Version
+from tfkit.versions import Capability, Span, Version
 
 DATA = Path(__file__).with_name("data")
 TESTED_KEYS = ("tensorflow", "cuda", "cudnn", "python", "bazel", "gcc")

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfconda.compatibility.cards import Card, find_card
-from tfconda.compatibility.versions import Capability, Version
 from tfkit.errors import UserError
 from tfkit.system_files import text_of
+from tfkit.versions import Capability, Version
 
 PATIENCE_SECONDS = 10
 _NVIDIA_VENDOR = "0x10de"

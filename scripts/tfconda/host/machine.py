@@ -12,13 +12,13 @@ import psutil
 
 from tfconda import space
 from tfconda.compatibility import tables
-from tfconda.compatibility.versions import Version
 from tfconda.home import Home
 from tfconda.host.gpus import Graphics, examine_gpus
 from tfconda.host.toolkits import Toolkit, installed_toolkits
 from tfconda.leftovers import leftovers
 from tfkit import allowance
 from tfkit.system_files import text_of
+from tfkit.versions import Version
 
 
 @dataclass(frozen=True)

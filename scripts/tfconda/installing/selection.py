@@ -12,10 +12,10 @@ from tfconda.channel.listing import Entry
 from tfconda.choosing.offers import build_command
 from tfconda.choosing.readiness import judge_build, variant_for
 from tfconda.compatibility.judgement import failures
-from tfconda.compatibility.versions import Capability, Version
 from tfconda.host.machine import Machine
 from tfconda.plan.matrix import load_matrix
 from tfkit.errors import UserError
+from tfkit.versions import Capability, Version
 
 _CPU_LEVEL = re.compile(r"_x86_64-microarch-level\D*(\d)")
 _KERAS = re.compile(r"keras(?![\w.-])\s*(\S*)")

@@ -1,4 +1,4 @@
-"""Reads the recipes' sources.yaml files."""
+"""Reads the recipes' lists of sources: a sources.yaml, or `sources` in each release's manifest."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from tfkit.errors import UserError
+from tfkit.manifest import FILE, holds
 from tfkit.variant import Variant
 
 KINDS = ("debian", "pip", "url")
@@ -30,7 +31,7 @@ class Source:
     when: tuple[tuple[str, str], ...] = ()
 
     def serves(self, variant: Variant) -> bool:
-        return all(variant.to_config()[key] == value for key, value in self.when)
+        return holds(dict(self.when), variant.to_config())
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}"
@@ -43,14 +44,23 @@ def sources_of(recipes: Path, variants: Iterable[Variant]) -> list[Source]:
 
 
 def all_sources(recipes: Path) -> list[Source]:
-    return [source for path in sorted(recipes.glob("**/sources.yaml")) for source in _read(path)]
+    lists = [*sorted(recipes.glob("**/sources.yaml")), *sorted(recipes.glob(f"**/[0-9]*/{FILE}"))]
+    return [source for path in lists for source in _read(path)]
 
 
 def _read(path: Path) -> list[Source]:
     try:
+        rows, release = yaml.load(path.read_bytes(), yaml.CBaseLoader), {}
+        if path.name == FILE:
+            rows, release = rows["sources"], {"tensorflow_version": path.parent.name}
         return [
-            Source(name, entry["version"], tuple(map(_origin, entry["origins"])), tuple(entry.get("when", {}).items()))
-            for name, entry in yaml.load(path.read_bytes(), yaml.BaseLoader).items()
+            Source(
+                name,
+                row["version"],
+                tuple(map(_origin, row["origins"])),
+                tuple((row.get("when", {}) | release).items()),
+            )
+            for name, row in rows.items()
         ]
     except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise UserError(f"{path} is not a list of sources as docs/sources.md describes it: {error!r}") from None

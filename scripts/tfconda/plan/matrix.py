@@ -15,7 +15,12 @@ from tfkit.variant import KEYS, Variant
 MAX_VARIANTS = 1000
 MAX_VALUE_LENGTH = 300
 
-_ALIASES = {"cuda": "cuda_compiler_version", "capabilities": "cuda_capabilities", "capability": "cuda_capabilities"}
+_ALIASES = {
+    "tensorflow": "tensorflow_version",
+    "cuda": "cuda_compiler_version",
+    "capabilities": "cuda_capabilities",
+    "capability": "cuda_capabilities",
+}
 
 _Row = dict[str, str]
 

@@ -44,7 +44,8 @@ class Step:
     @cached_property
     def fingerprint(self) -> str:
         """Changes when the recipe does, or the user's own download."""
-        return f"{suite.fingerprint.of_recipe(self.recipe)} {suite.fingerprint.of_own_source(self.name)}".strip()
+        recipe = suite.fingerprint.of_recipe(self.recipe, self.variant.tensorflow)
+        return f"{recipe} {suite.fingerprint.of_own_source(self.name)}".strip()
 
     @property
     def files(self) -> list[Path]:
@@ -67,19 +68,22 @@ def steps_for(variants: Iterable[Variant], *, smoke: bool = False) -> list[Step]
     for variant in in_reuse_order(variants):
         cudnn = step("cudnn", variant, f"{variant.cudnn} for CUDA {variant.cuda.split('.')[0]}")
         bazel = step("bazel", variant, "")
-        step("tensorflow-gpu", variant, f"{variant}, GCC {variant.gcc}, clang {variant.clang}", cudnn, bazel)
+        flavour = f"{variant.tensorflow} for {variant}, GCC {variant.gcc}, clang {variant.clang}"
+        step("tensorflow-gpu", variant, flavour, cudnn, bazel)
     return list(steps.values())
 
 
 def in_reuse_order(variants: Iterable[Variant]) -> list[Variant]:
     """Puts variants that share most compiled work side by side, and otherwise keeps their order.
 
-    Compilers and the CPU level touch every file, CUDA and cuDNN most, capabilities the GPU code, Python the bindings.
+    Release, compilers and CPU level touch every file, CUDA and cuDNN most, capabilities the GPU code, Python the
+    bindings.
     """
     first_seen: dict[tuple[object, ...], int] = {}
 
     def rank(variant: Variant) -> list[int]:
-        traits = ((variant.cpu_level, variant.gcc, variant.clang), variant.cuda, variant.cudnn, variant.capabilities)
+        every_file = (variant.tensorflow, variant.cpu_level, variant.gcc, variant.clang)
+        traits = (every_file, variant.cuda, variant.cudnn, variant.capabilities)
         return [first_seen.setdefault(traits[: depth + 1], len(first_seen)) for depth in range(len(traits))]
 
     return sorted(variants, key=rank)

@@ -10,17 +10,30 @@ from tfconda.files import replaced_folder
 from tfconda.home import Home
 from tfconda.locks import locked
 from tfconda.plan import matrix
-from tfconda.plan.catalog import sources_of
+from tfconda.plan.catalog import all_sources
 from tfconda.sources import mirror
 from tfkit.errors import UserError
+from tfkit.manifest import read_manifest, releases
 
 _TESTS = "tensorflow/python/"
 
 
-def unpacked(home: Home) -> Path:
+def release_in(prefix: Path) -> str:
+    """The release of ours that an environment holds. Another TensorFlow gets the tests of the matrix's first."""
+    installed = {path.name.rsplit("-", 2)[1] for path in prefix.glob("conda-meta/tensorflow-gpu-*.json")}
+    return next((each for each in releases(suite.TENSORFLOW) if each in installed), matrix.load_matrix()[0].tensorflow)
+
+
+def listed_tests(release: str, name: str) -> list[str]:
+    lists = read_manifest(suite.TENSORFLOW, release)["upstream_tests"]
+    if name not in lists:
+        raise UserError(f"TensorFlow {release} has no list of tests named {name!r}. Choose from {', '.join(lists)}.")
+    return list(lists[name])
+
+
+def unpacked(home: Home, release: str) -> Path:
     """The root of TensorFlow's sources."""
-    sources = sources_of(suite.RECIPES / "tensorflow-gpu", matrix.load_matrix())
-    source = next(source for source in sources if source.name == "tensorflow")
+    [source] = [each for each in all_sources(suite.TENSORFLOW) if (each.name, each.version) == ("tensorflow", release)]
     folder = home.cache / f"tensorflow-{source.version}"
     with locked(home, "upstream"):
         if not folder.exists():

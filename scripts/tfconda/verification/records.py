@@ -30,8 +30,9 @@ def read_record(prefix: Path, package: str, build_string: str) -> Record:
         _require(record["sources"] and record["compilers"], "it names no source or no compiler")
         for item in (*record["sources"], *record["patches"]):
             _require(re.fullmatch(r"[0-9a-f]{64}", item["sha256"]), f"{item['name']} has no sha256")
-        # libtensorflow serves every Python, so its record may name none.
-        variant = Variant.from_config({"python": "3.0"} | record["variant"])
+        # libtensorflow serves every Python, so its record may name none. The release is among its sources.
+        [release] = [source["version"] for source in record["sources"] if source["name"] == "tensorflow"]
+        variant = Variant.from_config({"python": "3.0", "tensorflow_version": release} | record["variant"])
         _require(_agrees(build_string, variant), f"its variant is not the one that {build_string} names")
         result = Record(variant, tuple(record["lazy_libraries"]))
 

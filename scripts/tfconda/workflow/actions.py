@@ -60,7 +60,8 @@ def render_workflow(configs: Mapping[Variant, Path], runner: Runner) -> str:
 def _jobs(configs: Mapping[Variant, Path]) -> list[_Job]:
     jobs: dict[Variant, _Job] = {}
     for variant in in_reuse_order(configs):
-        toolchain = f"cuda{variant.cuda}-cudnn{variant.cudnn}-gcc{variant.gcc}-clang{variant.clang}-{variant.cpu_level}"
+        compilers = f"gcc{variant.gcc}-clang{variant.clang}-{variant.cpu_level}"
+        toolchain = f"tf{variant.tensorflow}-cuda{variant.cuda}-cudnn{variant.cudnn}-{compilers}"
         cards = "_".join(capability.replace(".", "") for capability in variant.capabilities)
         title = f"CUDA {variant.cuda} for {', '.join(variant.capabilities)}"
         job = jobs.setdefault(replace(variant, python=""), _Job(title, f"{toolchain}-sm{cards}", toolchain, []))
