@@ -13,3 +13,5 @@ gcc_version:
 - '13'
 python:
 - '3.14'
+tensorflow_version:
+- 2.14.1

@@ -48,8 +48,8 @@ jobs:
       matrix:
         include:
           - title: CUDA 13.1 for 9.0
-            name: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm90
-            toolchain: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
+            name: tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm90
+            toolchain: tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
             configs: >-
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.14.yaml
@@ -58,8 +58,8 @@ jobs:
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.10.yaml
               .ci_support/linux_64_cuda_capabilities9.0cuda_compiler_version13.1cudnn9.19.0.56python3.9.yaml
           - title: CUDA 13.1 for 12.0
-            name: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm120
-            toolchain: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
+            name: tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm120
+            toolchain: tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
             configs: >-
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.14.yaml
@@ -68,8 +68,8 @@ jobs:
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.10.yaml
               .ci_support/linux_64_cuda_capabilities12.0cuda_compiler_version13.1cudnn9.19.0.56python3.9.yaml
           - title: CUDA 13.1 for 7.5, 8.0, 8.6, 8.9, 9.0, 10.0, 12.0
-            name: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120
-            toolchain: cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
+            name: tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120
+            toolchain: tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3
             configs: >-
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.13.yaml
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.14.yaml
@@ -78,8 +78,8 @@ jobs:
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.10.yaml
               .ci_support/linux_64_cuda_capabilities7.58.08.68.99.010.012.0cuda_compiler_version13.1cudnn9.19.0.56python3.9.yaml
           - title: CUDA 12.9 for 5.2
-            name: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52
-            toolchain: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
+            name: tf2.14.1-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52
+            toolchain: tf2.14.1-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
             configs: >-
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.14.yaml
@@ -88,8 +88,8 @@ jobs:
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.10.yaml
               .ci_support/linux_64_cuda_capabilities5.2cuda_compiler_version12.9cudnn9.10.2.21python3.9.yaml
           - title: CUDA 12.9 for 5.0, 6.0, 6.1, 7.0, 7.5, 8.0, 8.6, 9.0, 10.0, 12.0
-            name: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90_100_120
-            toolchain: cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
+            name: tf2.14.1-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90_100_120
+            toolchain: tf2.14.1-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3
             configs: >-
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.13.yaml
               .ci_support/linux_64_cuda_capabilities5.06.06.17.07.58.08.69.010.012.0cuda_compiler_version12.9cudnn9.10.2.21python3.14.yaml
@@ -159,11 +159,11 @@ jobs:
       - name: Assemble the channel
         run: |
           ./tfconda publish ourchannel \
-            --from parts/packages-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm90 \
-            --from parts/packages-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm120 \
-            --from parts/packages-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120 \
-            --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52 \
-            --from parts/packages-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90_100_120
+            --from parts/packages-tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm90 \
+            --from parts/packages-tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm120 \
+            --from parts/packages-tf2.14.1-cuda13.1-cudnn9.19.0.56-gcc13-clang18-x86-64-v3-sm75_80_86_89_90_100_120 \
+            --from parts/packages-tf2.14.1-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm52 \
+            --from parts/packages-tf2.14.1-cuda12.9-cudnn9.10.2.21-gcc13-clang18-x86-64-v3-sm50_60_61_70_75_80_86_90_100_120
       - uses: actions/upload-artifact@v7
         with:
           name: ourchannel

@@ -1,7 +1,8 @@
 # load_setup_py_data is conda-build's way to ask a Python file for values. It runs the file with whichever Python it
 # last installed, so each of those comes with setuptools and PyYAML.
 {% set described = load_setup_py_data(setup_file="describe.py", from_recipe_dir=True) %}
-{% set version = tensorflow_version | default(described.newest) | string %}
+# conda-smithy's linter runs no file, and still wants a version.
+{% set version = tensorflow_version | default(described.newest or "0") | string %}
 {% set series = version.split(".")[:2] | join(".") %}
 {% set release = described.releases[version] %}
 {% set revision = release.revision | int %}
@@ -34,10 +35,20 @@
 
 {% set licences = "Apache-2.0 AND BSD-3-Clause AND MIT AND MPL-2.0 AND Unicode-3.0" %}
 
-# The sources are listed in VERSION/release.yaml, and build.py takes them from the mirror.
 package:
   name: tensorflow-suite
   version: "{{ version }}"
+
+# Upstream's archive of each source that the mirror lacks. build.py takes the others from there, and wheels by name.
+{% if plan.downloads %}
+source:
+{% for download in plan.downloads %}
+  - url: {{ download.url }}
+    sha256: {{ download.sha256 }}
+    fn: {{ download.fn }}
+    folder: downloads
+{% endfor %}
+{% endif %}
 
 build:
   number: {{ number }}
@@ -69,6 +80,7 @@ requirements:
     - lld {{ clang_version }}.*
     - patch
     - patchelf
+    - pip
     - pyelftools
     - python >=3.11,<3.12
     - pyyaml

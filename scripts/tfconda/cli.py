@@ -20,6 +20,7 @@ COMMANDS = (
     "explain",
     "ci",
     "clean",
+    "patch",
 )
 _FOR_CONDA = ("admit",)
 

@@ -17,8 +17,6 @@ from tfkit import allowance
 from tfkit.errors import UserError
 from tfkit.versions import Version
 
-V2 = "cx16 lahf_lm popcnt sse4_1 sse4_2 ssse3"
-V3 = f"{V2} abm avx avx2 bmi1 bmi2 f16c fma movbe xsave"
 DISK = Disk(Path("/data/tfconda"), 100 * GIB, "ext4", writable=True, executable=True)
 H200 = "NVIDIA H200, 9.0, 580.178.04, 143771 MiB"
 
@@ -29,7 +27,7 @@ class Host:
     def __init__(self, root):
         self.root = root
         self.facts = {"platform": "Linux x86_64", "glibc": Version.of("2.36"), "memory": 16 * GIB, "disk": DISK}
-        self.write("proc/cpuinfo", f"flags\t\t: {V3}\n")
+        self.facts["cpu_level"] = "x86-64-v3"
 
     def write(self, name, text):
         path = self.root / name
@@ -176,7 +174,7 @@ def test_a_home_that_build_would_refuse_is_refused_here_too(host, check, monkeyp
 
 
 def test_an_old_cpu_is_told_how_to_build_for_itself(host, check):
-    host.write("proc/cpuinfo", f"flags\t\t: {V2} avx\n")
+    host.facts["cpu_level"] = "x86-64-v2"
     assert "cpu_level: [x86-64-v2]" in check().output
 
 

@@ -12,7 +12,6 @@ import pytest
 
 from delivery import toolbox
 from delivery.toolbox import path_with_gpus, tfconda, write_archive, write_package
-from tfconda.verification.installation import inspectors
 
 LIBRARY = "lib/libtensorflow_cc.so.2"
 MODULE = f"lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages/tensorflow"
@@ -66,7 +65,7 @@ class Workshop:
 
 
 def patchelf(file, *options):
-    subprocess.run([inspectors(toolbox.home()) / "patchelf", *options, file], check=True)
+    subprocess.run([toolbox.compilers() / "bin/patchelf", *options, file], check=True)
 
 
 def write(path, content):
@@ -131,6 +130,14 @@ def test_a_whole_environment_passes(prefix, tmp_path):
 def test_other_gpu_code_fails(workshop, prefix, units, fault):
     workshop.link(prefix / LIBRARY, *units)
     assert_fails(prefix, "GPU code", fault)
+
+
+def test_a_kernel_that_writes_nothing_fails(prefix, tmp_path):
+    workshop = Workshop(tmp_path)
+    with (tmp_path / "kernel.cu").open("a") as source:
+        source.write("__global__ void idle(float *x) {}\n")
+    workshop.link(prefix / LIBRARY, ASKED_FOR)
+    assert_fails(prefix, "GPU code", "has a GPU kernel that writes nothing: _Z4idlePf")
 
 
 def test_a_cpu_build_under_a_cuda_name_fails(workshop, prefix):

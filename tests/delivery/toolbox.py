@@ -16,7 +16,7 @@ from tfconda.home import Home
 from tfconda.plan.matrix import load_matrix
 
 PROGRAMS = ("actionlint", "mamba", "micromamba", "nginx", "shellcheck")
-COMPILERS = ("cuda-nvcc-impl 13.1.*", "gxx_impl_linux-64 13.*")
+COMPILERS = ("patchelf", "cuda-nvcc-impl 13.1.*", "gxx_impl_linux-64 13.*")
 
 
 @cache

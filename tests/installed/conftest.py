@@ -1,7 +1,9 @@
 """These tests need a finished build: `tfconda install`, or an environment's folder in TFCONDA_TEST_ENVIRONMENT."""
 
+import functools
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -42,11 +44,25 @@ def conda(*arguments):
     return json.loads(result.stdout)
 
 
+def lacking(request, reason):
+    """Skips in a run of everything, and fails when these tests were asked for by name."""
+    asked = [(request.config.invocation_params.dir / each.partition("::")[0]).resolve() for each in request.config.args]
+    # A GPU is needed by one file, and an environment by the whole folder.
+    needing = request.path if request.scope == "function" else Path(__file__).parent
+    (pytest.fail if any(path.is_relative_to(needing) for path in asked) else pytest.skip)(reason)
+
+
+@pytest.fixture
+def gpu(request):
+    if not shutil.which("nvidia-smi"):
+        lacking(request, "this machine has no NVIDIA GPU")
+
+
 @pytest.fixture(scope="session")
-def ours():
+def ours(request):
     prefix = Path(os.environ.get("TFCONDA_TEST_ENVIRONMENT") or Home.locate().environments / "tensorflow")
     if not (prefix / "bin/python").exists():
-        pytest.skip(f"no TensorFlow in {prefix}: run `tfconda build` and `tfconda install`")
+        lacking(request, f"no TensorFlow in {prefix}: run `tfconda build` and `tfconda install`")
     return Environment(prefix)
 
 
@@ -66,13 +82,18 @@ def solve(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def ours_with(our_build, tmp_path_factory):
-    def create(*specs):
+def create(tmp_path_factory):
+    def environment(*specs):
         prefix = tmp_path_factory.mktemp("ours") / "environment"
-        conda("create", "--yes", "--prefix", prefix, our_build, *specs)
+        conda("create", "--yes", "--prefix", prefix, *specs)
         return Environment(prefix)
 
-    return create
+    return environment
+
+
+@pytest.fixture(scope="session")
+def ours_with(our_build, create):
+    return functools.partial(create, our_build)
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,9 @@
 import json
-import shutil
 import subprocess
 
 import pytest
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("nvidia-smi"), reason="needs a GPU")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("gpu")]
 COUNT_GPUS = "import tensorflow as tf; tf.ones(2) + 1; print(len(tf.config.list_logical_devices('GPU')))"
 
 

@@ -70,7 +70,7 @@ def test_the_record_names_the_release_of_the_origin_that_was_built(context):
     (context.home / "mirror").mkdir(parents=True)
     for source in context.plan["sources"].values():
         (context.home / "mirror" / source["origins"][-1]["file"]).touch()
-    for source in sources.mirrored(context).values():
+    for source in sources.described(context).values():
         assert source["version"] in source["file"]
 
 

@@ -15,16 +15,22 @@ from tfconda.build_strings import names_its_inputs, read_label
 from tfconda.conda_tools import tools
 from tfconda.home import Home
 from tfconda.plan import matrix
+from tfconda.plan.catalog import all_sources
 from tfkit.versions import Capability
 
 
-def render(recipes, folder, scratch, **variables):
+def render(recipes, folder, scratch):
     """By name, version and build string, each output's run requirements and constraints, for the folder's matrix."""
     home = Home.locate()
     conda = tools.conda(home)
     script = [conda.with_name("python"), Path(__file__).with_name("render.py")]
     command = [*script, recipes / "tensorflow-gpu", scratch / "croot"]
-    printed = subprocess.check_output(command, cwd=folder, env=tools.variables(home, conda) | variables, text=True)
+    # With every source in its mirror, nothing is downloaded.
+    (scratch / "mirror").mkdir(exist_ok=True)
+    for source in all_sources(recipes):
+        (scratch / "mirror" / source.origins[0].file).touch()
+    variables = tools.variables(home, conda) | {"TFCONDA_HOME": str(scratch)}
+    printed = subprocess.check_output(command, cwd=folder, env=variables, text=True)
     return json.loads(printed.splitlines()[-1])
 
 

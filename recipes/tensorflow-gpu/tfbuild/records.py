@@ -9,7 +9,7 @@ from typing import Any
 
 from . import cuda, files, patches
 from .context import Context, installed_packages
-from .sources import mirrored
+from .sources import described
 
 _COMPILERS = ["bazel", "clang", "cuda-nvcc-tools", "gxx_impl_linux-64", "lld", "sysroot_linux-64"]
 
@@ -26,7 +26,7 @@ def gather_licences(context: Context) -> None:
 
 def write(context: Context) -> None:
     apart = context.plan.wheels
-    sources = [{"name": name} | source for name, source in mirrored(context).items() if name not in apart]
+    sources = [{"name": name} | source for name, source in described(context).items() if name not in apart]
     record = {
         "format": 1,
         "sources": sources,

@@ -1,43 +1,69 @@
-"""Checks the archives in the mirror and unpacks them.
-
-meta.yaml cannot list them: their origins differ in hash, and a recipe that looks at any file to choose
-makes conda-build unpack every source each time that it is rendered.
-"""
+"""Finds each source's archive, checks it and unpacks it."""
 
 from __future__ import annotations
 
 import hashlib
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from tfkit.errors import UserError
+from tfkit.origins import PACKED, chosen_origin
 
 from .context import Context
 
 
-def mirrored(context: Context) -> dict[str, dict[str, str]]:
-    """By name, each source's version and license, with the file and sha256 of its first origin in the mirror."""
-    mirror = context.home / "mirror"
-    sources = {}
-    for name, source in context.plan["sources"].items():
-        origins = source["origins"]
-        origin = next((origin for origin in origins if (mirror / origin["file"]).is_file()), None)
-        if not origin:
-            last = origins[-1]
-            by_hand = f"save {last.get('url') or 'the wheel of ' + last['pip']} as {mirror / last['file']}"
-            raise UserError(f"The mirror has no {name}. Run `tfconda sources`, or {by_hand}.")
-        sources[name] = {key: (source | origin)[key] for key in ("version", "license", "file", "sha256")}
-    return sources
+def described(context: Context) -> dict[str, dict[str, str]]:
+    """By name, each source's version and license, with the file and sha256 of the origin that this build takes."""
+    return {
+        name: {key: (source | _origin(context, name))[key] for key in ("version", "license", "file", "sha256")}
+        for name, source in context.plan["sources"].items()
+    }
 
 
 def unpack(context: Context) -> None:
-    for name, source in mirrored(context).items():
-        archive = context.home / "mirror" / source["file"]
-        if hashlib.sha256(archive.read_bytes()).hexdigest() != source["sha256"]:
+    for name, source in context.plan["sources"].items():
+        origin = _origin(context, name)
+        archive = _archive(context, name, origin)
+        if hashlib.sha256(archive.read_bytes()).hexdigest() != origin["sha256"]:
             raise UserError(f"{archive} is damaged: its sha256 is not the listed one. Run `tfconda sources`.")
-        for folder in context.plan["sources"][name].get("folders", [f"wheels/{name}"]):
+        for folder in source.get("folders", [f"wheels/{name}"]):
             _unpack(archive, context.work / folder)
+
+
+def _origin(context: Context, name: str) -> dict[str, str]:
+    source = context.plan["sources"][name]
+    # What conda-build has downloaded comes first, since the mirror may be filled while this build runs.
+    downloaded = [origin for origin in source["origins"] if (_downloads(context) / origin["file"]).is_file()]
+    return dict(downloaded[0]) if downloaded else chosen_origin(source, context.home / "mirror")
+
+
+def _downloads(context: Context) -> Path:
+    return context.handover / "downloads"
+
+
+def _archive(context: Context, name: str, origin: dict[str, str]) -> Path:
+    mirrored, download = (folder / origin["file"] for folder in (context.home / "mirror", _downloads(context)))
+    if mirrored.is_file():
+        return mirrored
+    if (packed := download.with_name(download.name + PACKED)).is_file():
+        packed.rename(download)
+    elif "pip" in origin:
+        _download_wheel(origin["pip"], download.parent)
+    if not download.is_file():
+        by_hand = f"save {origin.get('url') or 'the wheel of ' + origin['pip']} as {mirrored}"
+        raise UserError(f"The mirror has no {name}. Run `tfconda sources`, or {by_hand}.")
+    return download
+
+
+def _download_wheel(requirement: str, folder: Path) -> None:
+    """By name, with the user's pip settings. The listed wheels are for the Python that runs this."""
+    variables = {name: value for name, value in os.environ.items() if name != "PIP_NO_INDEX"}  # conda-build sets it
+    options = ["--quiet", "--no-deps", "--only-binary=:all:", f"--dest={folder}"]
+    subprocess.run([sys.executable, "-m", "pip", "download", *options, requirement], env=variables, check=False)
 
 
 def _unpack(archive: Path, destination: Path) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import platform
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -11,13 +10,11 @@ from pathlib import Path
 import psutil
 
 from tfconda import space
-from tfconda.compatibility import tables
 from tfconda.home import Home
 from tfconda.host.gpus import Graphics, examine_gpus
 from tfconda.host.toolkits import Toolkit, installed_toolkits
 from tfconda.leftovers import leftovers
 from tfkit import allowance
-from tfkit.system_files import text_of
 from tfkit.versions import Version
 
 
@@ -50,7 +47,7 @@ def examine_machine(home: Home, root: Path = Path("/")) -> Machine:
     return Machine(
         platform=f"{platform.system()} {platform.machine()}",
         graphics=examine_gpus(root),
-        cpu_level=cpu_level(root),
+        cpu_level=cpu_level(),
         cores=allowance.cores(root),
         glibc=Version.of(version) if library == "glibc" else None,
         memory=allowance.memory(root),
@@ -59,16 +56,10 @@ def examine_machine(home: Home, root: Path = Path("/")) -> Machine:
     )
 
 
-def cpu_level(root: Path = Path("/")) -> str:
-    line = re.search(r"^flags\s*:(.*)", text_of(root / "proc/cpuinfo"), re.MULTILINE)
-    if not line:
-        return platform.machine()
-    reached, flags = "", set(line[1].split())
-    for row in tables.read("host")["cpu_levels"]:
-        if not flags.issuperset(row["flags"].split()):
-            break
-        reached = row["level"]
-    return reached
+def cpu_level() -> str:
+    import archspec.cpu  # slow, and most commands never ask
+
+    return str(archspec.cpu.host().generic).replace("_", "-")
 
 
 def _disk(home: Home) -> Disk:

@@ -18,6 +18,9 @@ _BAZEL_FOLDER = re.compile(r"(^|/)(_solib_|bazel-(out|bin)(/|$))|\.runfiles(/|$)
 _ASK_FOR_CUDA = (
     "import tensorflow as tf; print(tf.test.is_built_with_cuda() and tf.sysconfig.get_build_info()['is_cuda_build'])"
 )
+_HAS_EFFECT = re.compile(r"\bst\.(?!param|local|shared)|\batom\.|\bred\.|\bcall")
+# CUB's probe, and the search for NaNs among integers.
+_MEANT_TO_BE_EMPTY = re.compile("EmptyKernel|(CurtHealth|ReduceInfNanThreeSlots)KernelI[is]")
 _IMPORT_SECONDS = 600
 _SELF_TEST_SECONDS = 1800
 
@@ -46,6 +49,25 @@ def gpu_code(installation: Installation, record: Record) -> Iterator[str]:
         elif len({*machine_code.values(), *ptx.values()}) > 1:
             counts = ", ".join(f"{count} for sm_{name}" for name, count in machine_code.items())
             yield f"{binary.name} lacks some kernels: it has {counts} and {ptx[wanted[-1]]} as PTX"
+
+
+def empty_kernels(installation: Installation) -> Iterator[str]:
+    """nvcc compiles a kernel that calls a host function to nothing, and it then leaves its output as it found it."""
+    for binary in filter(lambda each: each.gpu_code("ptx"), installation.binaries):
+        idle: list[str] = []
+        is_open = False  # inside a kernel that has had no effect so far
+        for line in binary.ptx_lines():
+            if ".entry " in line:
+                idle.append(line.partition(".entry ")[2].partition("(")[0].strip())
+                is_open = True
+            elif is_open and ".func " in line:
+                is_open = False
+            elif is_open and _HAS_EFFECT.search(line):
+                idle.pop()
+                is_open = False
+        for name in idle:
+            if not _MEANT_TO_BE_EMPTY.search(name):
+                yield f"{binary.name} has a GPU kernel that writes nothing: {name}"
 
 
 def cuda_built_in(installation: Installation, record: Record) -> Iterator[str]:

@@ -5,10 +5,15 @@ import mmap
 import os
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.dynamic import DynamicSection
+from elftools.elf.elffile import ELFFile
 
 from tfconda.conda_tools import tools
 from tfconda.home import Home
@@ -19,11 +24,11 @@ PYTHON_PACKAGE = "tensorflow-gpu"
 PACKAGES = (LIBRARY_PACKAGE, PYTHON_PACKAGE)
 
 # This cuobjdump also lists what CUDA 12 compiles for cards that CUDA 13 has dropped.
-_INSPECTORS = ("cuda-cuobjdump 13.1.*", "patchelf")
+_INSPECTORS = ("cuda-cuobjdump 13.1.*",)
 
 
 def inspectors(home: Home) -> Path:
-    """The folder with cuobjdump and patchelf. Sets them up on first use."""
+    """The folder with cuobjdump. Sets it up on first use."""
     return tools.environment(home, "inspectors", _INSPECTORS) / "bin"
 
 
@@ -56,12 +61,12 @@ class Binary:
 
     @cached_property
     def run_path(self) -> list[str]:
-        text = self._patchelf("--print-rpath").rstrip("\n")
-        return text.split(":") if text else []
+        texts = self._dynamic("runpath") or self._dynamic("rpath")
+        return [entry for text in texts if text for entry in text.split(":")]
 
     @cached_property
     def needed(self) -> list[str]:
-        return self._patchelf("--print-needed").split()
+        return self._dynamic("needed")
 
     @cached_property
     def gpu_listing(self) -> subprocess.CompletedProcess[str]:
@@ -83,9 +88,18 @@ class Binary:
         """Where an entry of the run path leads."""
         return Path(os.path.normpath(re.sub(r"\$ORIGIN|\$\{ORIGIN\}", lambda _: str(self.path.parent), entry)))
 
-    def _patchelf(self, option: str) -> str:
-        # It fails on a file with no dynamic section, which has neither. The loader reports a damaged one.
-        return run([self.inspectors / "patchelf", option, self.path]).stdout
+    def ptx_lines(self) -> Iterator[str]:
+        """Line by line, since there are hundreds of megabytes."""
+        command = [str(self.inspectors / "cuobjdump"), "--dump-ptx", str(self.path)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as process:
+            yield from process.stdout or ()
+
+    def _dynamic(self, tag: str) -> list[str]:
+        # The loader reports a damaged file.
+        with self.path.open("rb") as file, suppress(ELFError):
+            sections = [each for each in ELFFile(file).iter_sections() if isinstance(each, DynamicSection)]
+            return [getattr(found, tag) for each in sections for found in each.iter_tags(f"DT_{tag.upper()}")]
+        return []
 
 
 @dataclass(frozen=True)

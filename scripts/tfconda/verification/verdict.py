@@ -55,7 +55,7 @@ def verify_environment(home: Home, prefix: Path) -> Verdict:
         return Verdict((*outcomes, _outcome("record", [str(error)]), skipped))
     outcomes += [
         Outcome("record"),
-        _outcome("GPU code", checks.gpu_code(installation, record)),
+        _outcome("GPU code", [*checks.gpu_code(installation, record), *checks.empty_kernels(installation)]),
         _outcome("CUDA built in", checks.cuda_built_in(installation, record)),
         _outcome("libraries", checks.libraries(installation, record)),
     ]

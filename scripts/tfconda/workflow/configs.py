@@ -36,6 +36,7 @@ def render_configs(home: Home, recipe: Path, variants: Sequence[Variant]) -> dic
     with tempfile.TemporaryDirectory(prefix="tfconda-ci-") as name:
         feedstock = Path(name, f"{recipe.name}-feedstock")
         shutil.copytree(recipe, feedstock / "recipe", copy_function=shutil.copyfile)
+        shutil.copyfile(suite.FINGERPRINT_FILE, feedstock / suite.FINGERPRINT_FILE.name)
         (feedstock / "recipe/meta.yaml").write_text(_outline((recipe / "meta.yaml").read_text()))
         (feedstock / "conda-forge.yml").write_text(_LINUX_ALONE)
         (feedstock / "matrix.yaml").write_text(_zipped(variants))
@@ -49,7 +50,7 @@ def render_configs(home: Home, recipe: Path, variants: Sequence[Variant]) -> dic
 
 def _outline(meta: str) -> str:
     """Sources and outputs decide no variant, and conda-build would download the first and be slow over the second."""
-    return re.sub(r"(?ms)^(source|outputs):.*?(?=^\w+:)", "", meta)
+    return re.sub(r"(?ms)^({% if plan.downloads %}|outputs:).*?(?=^(build|about):)", "", meta)
 
 
 def _zipped(variants: Sequence[Variant]) -> str:

@@ -19,10 +19,3 @@ file_systems:
   - types: [tmpfs]
     doubt: which takes its space from the memory that the compilers need.
     source: [tfconda]
-
-# The flags in /proc/cpuinfo that each level adds to the one before.
-cpu_levels:
-  - {level: x86-64, flags: "", source: [tfconda]}
-  - {level: x86-64-v2, flags: cx16 lahf_lm popcnt sse4_1 sse4_2 ssse3, source: [tfconda]}
-  - {level: x86-64-v3, flags: abm avx avx2 bmi1 bmi2 f16c fma movbe xsave, source: [tfconda]}
-  - {level: x86-64-v4, flags: avx512bw avx512cd avx512dq avx512f avx512vl, source: [tfconda]}
