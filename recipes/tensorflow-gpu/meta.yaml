@@ -267,12 +267,11 @@ outputs:
       requires:
         - pip
         - pytest
-        - scipy
       files:
         - tests/python/
       commands:
         - pip check
-        - pytest -p no:cacheprovider tests/python
+        - pytest -p no:cacheprovider tests/python --ignore tests/python/sweep
     about:
       home: https://www.tensorflow.org
       license: {{ licences }}

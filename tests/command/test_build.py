@@ -47,7 +47,7 @@ def test_one_variant_from_build_to_install(bench, empty_server):
     assert bench.reached() == ["compile-3.13", "test", "verify"]
     assert "tensorflow-gpu: compile" in output
     assert "Compiling with cuDNN 9.19.0.56, 3 jobs" in bench.logs()
-    assert f"cache: http://login@{empty_server}" in bench.logs()
+    assert f"cache: http://login-at-{empty_server}" in bench.logs()
     assert "hunter" not in output + bench.logs()
 
     # The last two lines are the way to install.

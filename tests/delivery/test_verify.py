@@ -12,6 +12,7 @@ import pytest
 
 from delivery import toolbox
 from delivery.toolbox import path_with_gpus, tfconda, write_archive, write_package
+from tfconda.verification.installation import inspectors
 
 LIBRARY = "lib/libtensorflow_cc.so.2"
 MODULE = f"lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages/tensorflow"
@@ -85,6 +86,7 @@ def workshop(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def whole(workshop):
+    inspectors(toolbox.home())  # so that no test sees them installed
     prefix = workshop.folder / "whole"
     venv.create(prefix, symlinks=True)
     workshop.link(prefix / LIBRARY, ASKED_FOR)

@@ -420,6 +420,7 @@ patches:
   port/cudnn-9/libraries.patch: {}
   port/cudnn-9/rnn.patch: {}
   port/eigen-5/complex-sign.patch: {}
+  port/eigen-5/double-erf.patch: {}
   port/eigen-5/integer-division.patch: {}
   port/eigen-5/no-throw.patch: {}
   port/eigen-5/read-only-tensor-refs.patch: {}
@@ -533,8 +534,8 @@ copied_headers:
 # Actions done after each equal share of a cold build's time, from which the time left is told.
 # Read them off the progress lines of such a build with two jobs.
 milestones:
-  [545, 810, 934, 1084, 1273, 1512, 1615, 1691, 1749, 1765,
-   1781, 1849, 1927, 1970, 1999, 2065, 2182, 2302, 2412, 2620]
+  [312, 573, 615, 636, 654, 856, 871, 894, 908, 923,
+   937, 946, 956, 972, 998, 1010, 1090, 1130, 1152, 1221]
 
 python:
   # Each takes the .py files and compiles the .proto files that it matches.
@@ -605,6 +606,7 @@ python:
     opt_einsum: {version: ">=2.3.2"}
     packaging: {}
     protobuf: {version: ">=4.21"}
+    requests: {}
     setuptools: {}
     six: {version: ">=1.12.0"}
     termcolor: {version: ">=1.1.0"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import tempfile
 
 import numpy as np
@@ -41,6 +42,6 @@ def train_save_and_load(policy: str, device: str) -> None:
         model.save(f"{folder}/model.keras")
         loaded = tf.keras.models.load_model(f"{folder}/model.keras")
         np.testing.assert_allclose(loaded.predict(images, verbose=0), predictions, atol=1e-3)
-        with contextlib.redirect_stdout(None):
+        with contextlib.redirect_stdout(io.StringIO()):
             model.export(f"{folder}/saved_model")
         np.testing.assert_allclose(tf.saved_model.load(f"{folder}/saved_model").serve(images), predictions, atol=1e-2)

@@ -27,7 +27,9 @@ def gpu_types(op):
 
 def run(op, **arguments):
     with tf.device(DEVICE):
-        return getattr(tf.raw_ops, op)(**arguments).numpy()
+        # An op with a default type would convert an array to that.
+        tensors = {name: tf.constant(each) for name, each in arguments.items() if isinstance(each, np.ndarray)}
+        return getattr(tf.raw_ops, op)(**arguments | tensors).numpy()
 
 
 def limits(dtype):

@@ -42,14 +42,14 @@ DOMAINS = {
 
 def judged(op, dtype, inputs):
     """Where the op has one right answer."""
+    if op == "ClipByValue":
+        return inputs[1] <= inputs[2]
     if dtype.is_integer:
         if op in DIVISIONS:
             return (inputs[0] != dtype.min) | (inputs[-1] != -1)
         return inputs[1] >= 0 if op == "Pow" else True
     if op in DOMAINS:
         return DOMAINS[op](*inputs)
-    if op == "ClipByValue":
-        return inputs[1] <= inputs[2]
     if op.endswith("Grad"):
         return between(0.1, 12, *map(abs, inputs))
     if op == "NextAfter":
