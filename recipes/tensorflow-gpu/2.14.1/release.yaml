@@ -453,6 +453,7 @@ patches:
   upstream-bugs/convolutions-on-the-cpu.patch: {}
   upstream-bugs/cudnn-rnn-aborts.patch: {}
   upstream-bugs/cudnn-unwritten-memory.patch: {}
+  upstream-bugs/default-3d-format.patch: {}
   upstream-bugs/elementwise-precision.patch: {}
   upstream-bugs/plain-kernels-without-onednn.patch: {}
   upstream-bugs/pointwise-conv-depth.patch: {}

@@ -147,3 +147,14 @@ def test_xlas_slices_move_back_until_they_fit():
     whole = tf.reshape(tf.range(12), (3, 4))
     assert xla.dynamic_slice(whole, [2, 1], [2, 2]).numpy().tolist() == [[5, 6], [9, 10]]
     assert xla.dynamic_update_slice(whole, [[-1, -2]], [0, 9]).numpy()[0].tolist() == [0, 1, -1, -2]
+
+
+@pytest.mark.parametrize("source", ["bfloat16", "float32", "float64", "int64"])
+@pytest.mark.parametrize("target", ["int8", "int32", "uint32"])
+def test_a_saturating_cast_does_not_wrap_around(source, target):
+    low, high = tf.saturate_cast(tf.cast([-(2.0**40), 2.0**40], source), target).numpy().tolist()
+    assert (low, high) == pytest.approx((np.iinfo(target).min, np.iinfo(target).max), rel=0.01)
+
+
+def test_erf_of_a_huge_double_is_one():
+    assert tf.math.erf(np.array([1e200, np.inf, -np.inf])).numpy().tolist() == [1, 1, -1]
