@@ -44,4 +44,5 @@ def train_save_and_load(policy: str, device: str) -> None:
         np.testing.assert_allclose(loaded.predict(images, verbose=0), predictions, atol=1e-3)
         with contextlib.redirect_stdout(io.StringIO()):
             model.export(f"{folder}/saved_model")
-        np.testing.assert_allclose(tf.saved_model.load(f"{folder}/saved_model").serve(images), predictions, atol=1e-2)
+        exported = tf.saved_model.load(f"{folder}/saved_model")  # it owns the variables
+        np.testing.assert_allclose(exported.serve(images), predictions, atol=1e-2)
