@@ -19,8 +19,8 @@ _ASK_FOR_CUDA = (
     "import tensorflow as tf; print(tf.test.is_built_with_cuda() and tf.sysconfig.get_build_info()['is_cuda_build'])"
 )
 _HAS_EFFECT = re.compile(r"\bst\.(?!param|local|shared)|\batom\.|\bred\.|\bcall")
-# CUB's probe, and the search for NaNs among integers.
-_MEANT_TO_BE_EMPTY = re.compile("EmptyKernel|(CurtHealth|ReduceInfNanThreeSlots)KernelI[is]")
+# CUB's probe, a test op that sleeps, and the search for NaNs among integers.
+_MEANT_TO_BE_EMPTY = re.compile("EmptyKernel|sleep_kernel|(CurtHealth|ReduceInfNanThreeSlots)KernelI[is]")
 _IMPORT_SECONDS = 600
 _SELF_TEST_SECONDS = 1800
 
