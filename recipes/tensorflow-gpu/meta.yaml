@@ -2,7 +2,7 @@
 # last installed, so each of those comes with setuptools and PyYAML.
 {% set described = load_setup_py_data(setup_file="describe.py", from_recipe_dir=True) %}
 # conda-smithy's linter runs no file, and still wants a version.
-{% set version = tensorflow_version | default(described.newest or "0") | string %}
+{% set version = tensorflow_version | default(described.newest or "unknown") | string %}
 {% set series = version.split(".")[:2] | join(".") %}
 {% set release = described.releases[version] %}
 {% set revision = release.revision | int %}
