@@ -158,3 +158,13 @@ def test_a_saturating_cast_does_not_wrap_around(source, target):
 
 def test_erf_of_a_huge_double_is_one():
     assert tf.math.erf(np.array([1e200, np.inf, -np.inf])).numpy().tolist() == [1, 1, -1]
+
+
+def test_an_object_that_must_copy_its_array_converts():
+    class OnDisk:
+        def __array__(self, dtype=None, copy=None):
+            if copy is False:
+                raise ValueError("reading makes a copy")
+            return np.arange(3)
+
+    assert tf.convert_to_tensor(OnDisk()).numpy().tolist() == [0, 1, 2]
