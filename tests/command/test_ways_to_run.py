@@ -87,7 +87,7 @@ def test_plain_conda_build_and_install_whatever_the_users_settings(bench, tmp_pa
     (bench.control / "fail-verify").unlink()
 
     output = shell(build, "conda create --yes --name plain -c ourchannel tensorflow-gpu")
-    assert "cache: http://login@lab" in output and "hunter2" not in output
+    assert "cache: http://login-at-lab" in output and "hunter2" not in output
     admitted = {path: path.read_bytes() for path in bench.home.channel.glob("*/*.conda")}
 
     (bench.control / "hold-compile-3.13").touch()
