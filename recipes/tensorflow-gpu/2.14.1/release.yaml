@@ -489,6 +489,7 @@ patches:
   run-time/warm-autotuning.patch: {}
   run-time/pinned-batches.patch: {}
   run-time/eager-copies-in-order.patch: {}
+  run-time/cheaper-calls.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

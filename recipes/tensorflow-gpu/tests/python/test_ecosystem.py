@@ -168,3 +168,12 @@ def test_an_object_that_must_copy_its_array_converts():
             return np.arange(3)
 
     assert tf.convert_to_tensor(OnDisk()).numpy().tolist() == [0, 1, 2]
+
+
+def test_an_iterator_s_eager_optional_also_works_in_a_function():
+    iterator = iter(tf.data.Dataset.from_tensors({"x": [1, 2], "ragged": tf.ragged.constant([[1], [2, 3]])}))
+    first, end = iterator.get_next_as_optional(), iterator.get_next_as_optional()
+    assert (bool(first.has_value()), bool(end.has_value())) == (True, False)
+    captured, passed = tf.function(lambda: first.get_value())(), tf.function(lambda each: each.get_value())(first)
+    for value in (first.get_value(), captured, passed):
+        assert (value["x"].numpy().tolist(), value["ragged"].to_list()) == ([1, 2], [[1], [2, 3]])
