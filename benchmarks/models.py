@@ -32,8 +32,8 @@ def resnet() -> Workload:
     return application("ResNet50", 224, 128)
 
 
-def transformer(dropout: float = 0.1) -> Workload:
-    width, vocabulary = 768, 8000
+def transformer() -> Workload:
+    width, vocabulary, dropout = 768, 8000, 0.1
     tokens = keras.Input((128,), dtype="int32")
     x = layers.Embedding(vocabulary, width)(tokens)
     for _ in range(12):

@@ -17,7 +17,7 @@ def differences(name):
     if name[0].isupper():
         model, (inputs, labels) = models.application(name, side=96, size=16)
     else:
-        model, (inputs, labels) = models.transformer(dropout=0) if name == "transformer" else getattr(models, name)()
+        model, (inputs, labels) = getattr(models, name)()
     for layer in model._flatten_layers():
         if isinstance(layer, keras.layers.Dropout):
             layer.rate = 0  # the two draw different numbers
@@ -26,11 +26,11 @@ def differences(name):
         with tf.GradientTape() as tape:
             logits = model(inputs, training=True)
             loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits))
-        gradients = map(tf.convert_to_tensor, tape.gradient(loss, model.trainable_weights))
-        return loss, tf.concat([tf.reshape(each, [-1]) for each in gradients], 0)
+        return [loss], [*map(tf.convert_to_tensor, tape.gradient(loss, model.trainable_weights))]
 
     def distance(first, second):
-        return [float(tf.norm(a - b) / tf.norm(b)) for a, b in zip(first, second, strict=True)]
+        norm = tf.linalg.global_norm
+        return [float(norm([*map(tf.subtract, a, b)]) / norm(b)) for a, b in zip(first, second, strict=True)]
 
     ordinary, compiled = (tf.function(step, jit_compile=each) for each in (False, True))
     reference = ordinary(inputs, labels)
