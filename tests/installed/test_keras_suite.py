@@ -1,12 +1,12 @@
 """Keras's own tests, on the CPU: what passes with the official tensorflow-cpu wheel passes with ours."""
 
 import fnmatch
+import json
 import os
 import shutil
 import subprocess
 from collections import Counter
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -27,6 +27,9 @@ def sources(ours_with_neighbours, tmp_path_factory):
     root = folder / archive.name.removesuffix(".tar.gz")
     # Keras's wheel has its public API at the top.
     shutil.copytree(root / "keras/api", root / "keras", dirs_exist_ok=True)
+    shutil.copy(Path(__file__).with_name("programs") / "keras_conftest.py", root / "conftest.py")
+    # Several files import it.
+    subprocess.run([ours_with_neighbours.prefix / "bin/python", "-m", "pip", "install", "grain"], check=True)
     return root
 
 
@@ -42,23 +45,17 @@ def official_python(ours_with_neighbours, tmp_path_factory):
 
 def outcomes(python, sources, selection):
     """By pytest's name for each case. Keras itself comes from `sources`."""
-    report = sources / "report.xml"
-    options = ["-qq", "--tb=line", "--continue-on-collection-errors", "-o", "junit_family=xunit1", "--junitxml", report]
+    options = ["-qq", "--tb=line", "--continue-on-collection-errors"]
     variables = {"CUDA_VISIBLE_DEVICES": "", "KERAS_BACKEND": "tensorflow", "KERAS_HOME": str(sources / "home")}
     result = subprocess.run([python, "-m", "pytest", *options, *selection], cwd=sources, env=os.environ | variables)
     assert result.returncode in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-    found = {}
-    for case in ElementTree.parse(report).iter("testcase"):
-        file = next(file for file in FILES if file[:-3].replace("/", ".") in case.get("classname") + case.get("name"))
-        parts = [case.get("classname").rpartition(".")[2], case.get("name")] if case.get("classname") else []
-        found["::".join([file, *parts])] = next((child.tag for child in case if child.tag != "properties"), "passed")
-    return found
+    return json.loads((sources / "outcomes.json").read_text())
 
 
 def test_what_passes_with_the_official_wheel_passes_with_ours(ours_with_neighbours, official_python, sources):
     ours = outcomes(ours_with_neighbours.prefix / "bin/python", sources, FILES)
     theirs = outcomes(official_python, sources, [name for name, outcome in ours.items() if outcome != "passed"])
-    lost = {name for name, outcome in theirs.items() if outcome == "passed"}
+    lost = {name for name, outcome in theirs.items() if outcome == "passed" and ours.get(name) != "passed"}
     print(f"{len(FILES)} files: {Counter(ours.values())}; {len(lost)} of the others pass with the official wheel")
     assert len({name.partition("::")[0] for name, outcome in ours.items() if outcome == "passed"}) >= 150
 
