@@ -51,9 +51,17 @@ def _digest(parts: Iterable[bytes]) -> str:
 
 
 if __name__ == "__main__":
+    import sys
+
     import setuptools
 
+    sys.path.insert(0, str(Path(__file__).resolve().parent / "tensorflow-gpu"))
+    from tfkit.toolkit import chosen_toolkit
+
+    toolkit = chosen_toolkit()
     setuptools.setup(
+        site_cuda=toolkit.digest if toolkit else "",
+        site_cuda_version=toolkit.version if toolkit else "",
         recipes={path.parent.name: of_recipe(path.parent) for path in Path(__file__).parent.glob("*/meta.yaml")},
         own_sources={name: of_own_source(name) for name in OWN_SOURCE_VARIABLES},
     )

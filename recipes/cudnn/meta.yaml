@@ -27,7 +27,7 @@ source:
 
 build:
   number: {{ number }}
-  string: cuda{{ cuda_major }}{{ "_" ~ digests.own_sources.cudnn if own_source else "" }}_h{{ digests.recipes.cudnn }}_{{ number }}
+  string: cuda{{ cuda_major }}{{ "_site" if digests.site_cuda else "" }}{{ "_" ~ digests.own_sources.cudnn if own_source else "" }}_h{{ digests.recipes.cudnn }}_{{ number }}
   script: CUDA_MAJOR={{ cuda_major }} PYTHONPATH="$RECIPE_DIR/../tensorflow-gpu" python -B "$RECIPE_DIR/build.py"
   script_env:
 {% for name in ("CUDNN_SOURCE", "CUDNN_SOURCE_VERSION", "TFCONDA_HOME", "XDG_DATA_HOME") if environ.get(name) %}
@@ -56,8 +56,12 @@ requirements:
   run:
     - __glibc >=2.27
     - cuda-version {{ cuda_major }}.*
+{% if digests.site_cuda %}
+    - site-cuda
+{% else %}
     - cuda-nvrtc
     - libcublas
+{% endif %}
     - libgcc
     - libstdcxx
     - libzlib
@@ -70,9 +74,13 @@ requirements:
 test:
   requires:
     - cuda-version {{ cuda_compiler_version }}.*
+{% if digests.site_cuda %}
+    - site-cuda-dev * {{ digests.site_cuda }}_*
+{% else %}
     - cuda-cccl
     - cuda-crt-dev_linux-64
     - cuda-cudart-dev
+{% endif %}
     - gcc_impl_linux-64 {{ gcc_version }}.*
   files:
     - test_cudnn.c

@@ -19,6 +19,7 @@ if str(RECIPE) not in sys.path:
 from tfkit.manifest import read_manifest, releases  # noqa: E402
 from tfkit.origins import download_for  # noqa: E402
 from tfkit.plan import Plan, resolve  # noqa: E402
+from tfkit.toolkit import chosen_toolkit  # noqa: E402
 from tfkit.versions import Span  # noqa: E402
 
 fingerprint = runpy.run_path(str(RECIPE.parent / "fingerprint.py"))
@@ -31,6 +32,7 @@ def needs(plan: Plan) -> dict[str, Any]:
         "host": plan.specs("host"),
         "shared": plan.specs("host", "shared"),
         "python": [f"{name} {row.get('version', '')}" for name, row in plan["python"]["requirements"].items()],
+        "scripts": [f"{name} = {function}" for name, function in plan["python"]["scripts"].items()],
         "wheels": {
             row["repackaged_as"]: {
                 "source": name,
@@ -58,6 +60,7 @@ if __name__ == "__main__":
     setuptools.setup(
         newest=releases(RECIPE)[0],
         releases={release: description(release) for release in releases(RECIPE)},
+        site_cuda=toolkit.digest if (toolkit := chosen_toolkit()) else "",
         changes=fingerprint["of_changes"](),
         own_sources={name: fingerprint["of_own_source"](name) for name in fingerprint["OWN_SOURCE_VARIABLES"]},
     )

@@ -11,12 +11,13 @@
 {% set smoke = environ.get("TFCONDA_SMOKE") == "1" %}
 
 {% set cuda = cuda_compiler_version | string %}
+{% set site_cuda = described.site_cuda and "%s.* %s_*" % (cuda, described.site_cuda) %}
 {% set cards = (cuda_capabilities | string).replace(".", "").split(",") | map("int") | unique | sort %}
 {% set cudnn_minor = (cudnn | string).split(".")[:2] | join(".") %}
 {% set level = (cpu_level | string).partition("-v")[2] or "1" %}
 {% set has_xla = (xla | default("true") | string | lower) in ("true", "yes", "on", "1") %}
 {% set flavour = ("cuda" ~ cuda ~ "_sm" ~ cards | join("_") ~ "_cudnn" ~ cudnn_minor ~ "_v" ~ level).replace(".", "") %}
-{% set flavour = flavour ~ ("_xla" if has_xla else "_noxla") ~ ("_patched" if described.changes else "") %}
+{% set flavour = flavour ~ ("_xla" if has_xla else "_noxla") ~ ("_site" if site_cuda else "") ~ ("_patched" if described.changes else "") %}
 {% set py = "py" ~ python_minor.replace(".", "") %}
 # The solver prefers the highest number, and so the build that covers most cards, and then the one with XLA.
 {% set number = 100 * (cards | length) + (50 if has_xla else 0) + revision %}
@@ -24,7 +25,7 @@
 # Jinja has no hash function, so the variant is folded into the recipe's digest here. Python is in the build string.
 {% set recipe_hash = "h" ~ release.digest %}
 {% set folded = namespace(value=0) %}
-{% for byte in ([recipe_hash, flavour, cudnn, gcc_version, clang_version, c_stdlib_version, described.own_sources.cudnn, described.changes] | join(" ")).encode() %}
+{% for byte in ([recipe_hash, flavour, cudnn, gcc_version, clang_version, c_stdlib_version, described.own_sources.cudnn, described.changes, site_cuda] | join(" ")).encode() %}
 {% set folded.value = (folded.value * 16777619 + byte) % 4294967291 %}
 {% endfor %}
 {% set build_string = "%s_h%08x_%d" % (flavour, folded.value, number) %}
@@ -65,7 +66,7 @@ build:
     - TFCONDA_VARIANT_GCC_VERSION={{ gcc_version }}
     - TFCONDA_VARIANT_CLANG_VERSION={{ clang_version }}
     - TFCONDA_VARIANT_XLA={{ has_xla | lower }}
-{% for name in ("TFCONDA_HOME", "TFCONDA_JOBS", "TFCONDA_PORT_MINUTES", "TFCONDA_REMOTE_CACHE_FILE", "XDG_DATA_HOME", "BAZEL_SOURCE", "CUDNN_SOURCE", "TENSORFLOW_CHANGES") if environ.get(name) %}
+{% for name in ("TFCONDA_HOME", "TFCONDA_JOBS", "TFCONDA_PORT_MINUTES", "TFCONDA_REMOTE_CACHE_FILE", "XDG_DATA_HOME", "BAZEL_SOURCE", "CUDNN_SOURCE", "SITE_CUDA_HOME", "TENSORFLOW_CHANGES") if environ.get(name) %}
     - {{ name }}
 {% endfor %}
 
@@ -75,9 +76,13 @@ requirements:
     - bazel 6.* {{ "*_%s_*" % described.own_sources.bazel if described.own_sources.bazel else "standalone_*" }}
     - clangxx {{ clang_version }}.*
     - cuda-cuobjdump
+{% if site_cuda %}
+    - site-cuda-dev {{ site_cuda }}
+{% else %}
     - cuda-nvcc-tools
     - cuda-nvvm-impl
     - cuda-nvvm-tools
+{% endif %}
     - cuda-version {{ cuda_compiler_version }}.*
     - gxx_impl_linux-64 {{ gcc_version }}.*
     - lld {{ clang_version }}.*
@@ -98,11 +103,14 @@ requirements:
     - python
     - cudnn {{ "%s.* *_%s_*" % (cudnn, described.own_sources.cudnn) if described.own_sources.cudnn else "" }}
     - cuda-version {{ cuda_compiler_version }}.*
+    - cuda-driver-dev
+{% if site_cuda %}
+    - site-cuda-dev {{ site_cuda }}
+{% else %}
     - cuda-cccl
     - cuda-crt-dev_linux-64
     - cuda-cudart-dev
     - cuda-cupti-dev
-    - cuda-driver-dev
     - cuda-nvcc-dev_linux-64
     - cuda-nvml-dev
     - cuda-nvtx-dev
@@ -112,6 +120,7 @@ requirements:
     - libcurand-dev
     - libcusolver-dev
     - libcusparse-dev
+{% endif %}
     - nccl
     - cython
     - pyyaml
@@ -147,14 +156,18 @@ outputs:
         - __glibc >={{ c_stdlib_version }}
         - _x86_64-microarch-level >={{ level }}
         - cuda-version >={{ cuda }},<{{ cuda.split(".")[0] | int + 1 }}
+{% if site_cuda %}
+        - site-cuda {{ site_cuda }}
+{% else %}
         - cuda-cudart
         - cuda-cupti
-        # cuDNN 9.10 is the last for capabilities below 7.5.
-        - cudnn >={{ cudnn_minor }},<{{ "9.11" if cards[0] < 75 else "10" }}
         - libcublas
         - libcufft
         - libcusolver
         - libcusparse
+{% endif %}
+        # cuDNN 9.10 is the last for capabilities below 7.5.
+        - cudnn >={{ cudnn_minor }},<{{ "9.11" if cards[0] < 75 else "10" }}
         - libgcc >={{ gcc_version }}
         - libstdcxx >={{ gcc_version }}
         - nccl
@@ -248,10 +261,9 @@ outputs:
       overlinking_ignore_patterns:
         - "*"
       entry_points:
-        - estimator_ckpt_converter = tensorflow_estimator.python.estimator.tools.checkpoint_converter:main
-        - import_pb_to_tensorboard = tensorflow.python.tools.import_pb_to_tensorboard:main
-        - saved_model_cli = tensorflow.python.tools.saved_model_cli:main
-        - tf_upgrade_v2 = tensorflow.tools.compatibility.tf_upgrade_v2_main:main
+{% for script in plan.scripts %}
+        - {{ script }}
+{% endfor %}
     requirements:
       host:
         - python

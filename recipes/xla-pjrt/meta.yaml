@@ -10,7 +10,7 @@ package:
 
 build:
   number: {{ number }}
-  string: cuda{{ cuda_major }}_h{{ digests.recipes["xla-pjrt"] }}_{{ number }}
+  string: cuda{{ cuda_major }}{{ "_site" if digests.site_cuda else "" }}_h{{ digests.recipes["xla-pjrt"] }}_{{ number }}
   script: CUDA_MAJOR={{ cuda_major }} PYTHONPATH="$RECIPE_DIR/../tensorflow-gpu" python -B "$RECIPE_DIR/build.py"
   script_env:
 {% for name in ("TFCONDA_HOME", "XDG_DATA_HOME") if environ.get(name) %}
@@ -36,9 +36,13 @@ requirements:
   run:
     - __glibc >=2.27
     - cuda-version {{ cuda_major }}.*
-    # The GPU plugin runs the first one's ptxas and reads the second one's libdevice.
+    # The GPU plugin runs ptxas and reads libdevice.
+{% if digests.site_cuda %}
+    - site-cuda
+{% else %}
     - cuda-nvcc-tools
     - cuda-nvvm-tools
+{% endif %}
     - libgcc
     - libstdcxx
 

@@ -17,6 +17,7 @@ COMMANDS = (
     "verify",
     "test",
     "publish",
+    "wheel",
     "explain",
     "ci",
     "clean",

@@ -28,7 +28,7 @@ def leftovers(home: Home, archives: Iterable[str] = ()) -> dict[Path, list[Path]
     """For each folder, the files and folders under it that may be deleted. `archives` names the mirror's."""
     builds = [f"{recipe.parent.name}*/" for recipe in suite.RECIPES.glob("*/meta.yaml")]
     patterns = {
-        home.work: (*builds, home.plain_builds.name, "gather", "verify-*"),
+        home.work: (*builds, home.plain_builds.name, "gather", "verify-*", "wheel-*"),
         home.cache: _CACHE,
         home.mirror: (*_MIRROR, *archives),
         home.logs: _LOGS,

@@ -12,6 +12,7 @@ import psutil
 import pytest
 import yaml
 
+from cluster import Cluster
 from tfconda import suite
 from tfconda.conda_tools import tools
 from tfconda.files import remove_tree
@@ -128,3 +129,9 @@ def test_a_users_own_conda_build_needs_no_step_of_ours(tmp_path):
     assert result.returncode == 0, result.stdout[-6000:]
     assert list(tmp_path.glob("croot/linux-64/tfconda-smoke-*"))
     assert not (tmp_path / "home/mirror").exists()
+
+
+def test_a_smoke_build_runs_as_a_slurm_job(gathered, tmp_path):
+    with Cluster(tmp_path) as cluster:
+        output = gathered.run(*SMOKE, "--slurm", "--jobs", "2", **cluster.variables)
+    assert "builds tensorflow-gpu smoke" in output and PASSED in output

@@ -292,6 +292,7 @@ libraries:
 
   cccl: {use: inlined}
   cuda-cccl_linux-64: {use: inlined}
+  site-cuda-dev: {use: inlined}
   dlpack: {version: 1.*, use: inlined, repository: dlpack, headers: {include/dlpack: include}}
   eigen:
     version: 5.0.1.*
@@ -631,6 +632,11 @@ python:
     termcolor: {version: ">=1.1.0"}
     typing_extensions: {version: ">=3.6.6"}
     wrapt: {version: ">=1.11.0"}
+  scripts:
+    estimator_ckpt_converter: tensorflow_estimator.python.estimator.tools.checkpoint_converter:main
+    import_pb_to_tensorboard: tensorflow.python.tools.import_pb_to_tensorboard:main
+    saved_model_cli: tensorflow.python.tools.saved_model_cli:main
+    tf_upgrade_v2: tensorflow.tools.compatibility.tf_upgrade_v2_main:main
   # For pip alone: meta.yaml has conda's rules for these.
   companions: ["keras>=2.14,<4", tensorboard>=2.14, "tensorflow-estimator>=2.14,<2.15"]
 

@@ -12,7 +12,8 @@ from tensorflow.python.framework import errors, ops, tensor_spec
 from tensorflow.python.ops import array_ops
 
 BRIDGE = (Path(__file__).parents[1] / "libtensorflow_framework.so.2").resolve().with_name("libtensorflow_xla.so")
-IS_INSTALLED = BRIDGE.is_file()
+# A wheel has the bridge, and takes the plugins from an extra.
+IS_INSTALLED = BRIDGE.is_file() and (BRIDGE.parent / BRIDGE.with_suffix(".paths").read_text().split()[0]).is_file()
 
 
 def compiler_ir(device: str, function: str, arguments: Sequence[Any], captured: Sequence[Any], stage: str) -> bytes:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from tfkit import xla_paths
+
 from . import files
 from .context import Context
 
@@ -40,6 +42,7 @@ def _libraries(context: Context, folder: Path) -> None:
         files.link(folder / name.removesuffix(".2"), name)
     if context.has_xla:
         files.copy(context.outputs / "tfconda" / XLA_BRIDGE, folder / XLA_BRIDGE, executable=True)
+        files.write(folder / xla_paths.FILE, xla_paths.text(xla_paths.IN_CONDA))
     # The C API spans both libraries: a linker must be told of both, and dlopen follows the one to the other.
     files.write(folder / "libtensorflow.so", f"INPUT(-l:{_RUNTIME} -l:{FRAMEWORK})\n")
     files.link(folder / "libtensorflow.so.2", _RUNTIME)

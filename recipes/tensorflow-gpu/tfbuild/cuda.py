@@ -15,6 +15,7 @@ _NVCC_PACKAGES = [
     "cuda-nvcc-tools",
     "cuda-nvvm-tools",
     "cuda-crt-*",
+    "site-cuda-dev",
     "gcc_impl_linux-64",
     "gxx_impl_linux-64",
     "binutils_impl_linux-64",

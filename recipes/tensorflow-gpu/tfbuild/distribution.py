@@ -23,4 +23,6 @@ def describe(context: Context, site: Path) -> None:
     files.write(folder / "METADATA", "\n".join([*lines, ""]))
     # With no RECORD, pip refuses to remove conda's files.
     files.write(folder / "INSTALLER", "conda\n")
+    scripts = "".join(f"{name} = {function}\n" for name, function in python["scripts"].items())
+    files.write(folder / "entry_points.txt", f"[console_scripts]\n{scripts}")
     files.write(folder / "top_level.txt", "tensorflow\n")

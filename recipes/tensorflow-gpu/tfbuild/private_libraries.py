@@ -11,11 +11,10 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
+from tfkit.unique_symbols import with_unique_symbols_weak
+
 from . import files, icu_data
 from .context import Context, installed_packages
-
-_INFO_OFFSET = 4  # of st_info in an Elf64_Sym
-_UNIQUE, _WEAK = 10, 2  # STB_GNU_UNIQUE, STB_WEAK
 
 
 def private_name(name: str) -> str:
@@ -58,12 +57,8 @@ def _needed(library: Path) -> list[str]:
 
 
 def _weaken_unique_symbols(library: Path) -> None:
-    """The loader shares a unique symbol with every library in the process, even another version of this one."""
     with library.open("r+b") as stream:
         table = ELFFile(stream).get_section_by_name(".dynsym")
-        symbols = bytearray(table.data())
-        for place in range(_INFO_OFFSET, len(symbols), table["sh_entsize"]):
-            if symbols[place] >> 4 == _UNIQUE:
-                symbols[place] = _WEAK << 4 | symbols[place] & 0xF
+        symbols = with_unique_symbols_weak(table.data())
         stream.seek(table["sh_offset"])
         stream.write(symbols)

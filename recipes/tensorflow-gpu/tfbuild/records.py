@@ -12,7 +12,7 @@ from . import cuda, files, patches
 from .context import Context, installed_packages
 from .sources import described
 
-_COMPILERS = ["bazel", "clang", "cuda-nvcc-tools", "gxx_impl_linux-64", "lld", "sysroot_linux-64"]
+_COMPILERS = ["bazel", "clang", "cuda-nvcc-tools", "gxx_impl_linux-64", "lld", "site-cuda-dev", "sysroot_linux-64"]
 
 
 def gather_licences(context: Context) -> None:

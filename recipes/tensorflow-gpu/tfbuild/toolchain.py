@@ -41,5 +41,5 @@ def prepare(context: Context, action_log: Path) -> None:
     files.write(
         folder / "libraries.id",
         identity(context.build_prefix, ["lld", *context.plan.libraries("private")])
-        + identity(context.prefix, list(linked)),
+        + identity(context.prefix, [*linked, "site-cuda"]),
     )

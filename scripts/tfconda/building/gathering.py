@@ -30,6 +30,6 @@ def gather_packages(home: Home, steps: Sequence[Step], progress: Progress, *, ag
     log = Log(home, "sources", progress)
     with progress.shown():
         for step in steps:
-            if step.needs and (again or not offline.is_gathered(home, step)):
+            if step.is_tensorflow and (again or not offline.is_gathered(home, step)):
                 progress.begin("conda packages", str(step.variant))
                 offline.gather(home, step, log)

@@ -75,8 +75,8 @@ def run_as_jobs(
 def _comes_after(step: Step, to_do: Sequence[Step]) -> list[Step]:
     """Besides its needs, the first step that differs in Python or XLA alone, since that one compiles for both."""
     part = compiled_part(step.variant)
-    alike = (each for each in to_do if step.needs and each.needs and compiled_part(each.variant) == part)
-    return [each for each in (*step.needs, next(alike, step)) if each is not step]
+    alike = (each for each in to_do if each.is_tensorflow and compiled_part(each.variant) == part)
+    return [each for each in (*step.needs, next(alike, step) if step.is_tensorflow else step) if each is not step]
 
 
 def _write_order(job: _Job, settings: Settings) -> None:

@@ -85,7 +85,7 @@ def run_steps(home: Home, steps: Sequence[Step], settings: Settings, progress: P
             results[step] = Result(Outcome.PRESENT)
         elif any(result.reason == DISK_FULL for result in results.values()):
             results[step] = Result(Outcome.BLOCKED, reason=DISK_FULL)
-        elif lacking := [need for need in step.needs if results[need].outcome is Outcome.FAILED]:
+        elif lacking := [need for need in step.needs if not results[need].succeeded]:
             results[step] = Result(Outcome.BLOCKED, reason=f"it needs {lacking[0]}")
         else:
             results[step] = run_step(home, step, settings, progress)

@@ -53,6 +53,12 @@ def disk_needed(disk: Disk) -> tuple[float, float]:
     return max(spare, least - reusable), max(spare, advised - reusable)
 
 
+def files_needed(disk: Disk) -> int:
+    """How many new files a build makes, given whether an earlier one has filled the cache."""
+    is_first = disk_needed(disk)[0] > int(tables.read("host")["disk"]["spare"])
+    return int(tables.read("host")["files"]["first" if is_first else "spare"])
+
+
 def hardware_for_wheels(machine: Machine) -> Setup:
     """The machine's cards and driver; nothing if its system, CPU or driver may not run an official wheel."""
     graphics = machine.graphics
@@ -108,7 +114,10 @@ def _check_resources(machine: Machine) -> _Checked:
     yield from _check_amount("memory", machine.memory, "of memory", needs, fix)
     if disk.free < int(host["disk"]["advised"]) * GIB:
         fix = "Free some space, or set TFCONDA_HOME to a larger disk. `tfconda clean --dry-run` shows tfconda's share."
-        yield from _check_amount("disk", disk.free, f"free for {disk.folder}", disk_needed(disk), fix)
+        yield from _check_amount("disk", disk.free, disk.where, disk_needed(disk), fix)
+    if disk.free_files < int(host["files"]["first"]) and disk.free_files < (files := files_needed(disk)):
+        reason = f"There is room for {disk.free_files:,} more files, and a build makes about {files:,}."
+        yield True, Finding(("disk",), reason, "Ask for a higher quota of files, or set TFCONDA_HOME to another disk.")
     if not disk.writable:
         yield True, Finding(("disk",), f"{disk.folder} is not a folder that you may write to.", move)
     if not disk.executable:

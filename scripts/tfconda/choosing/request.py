@@ -1,5 +1,6 @@
 """Chooses variants from the options and this machine."""
 
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from tfconda.choosing.target import Target
 from tfconda.compatibility.judgement import failures
 from tfconda.host.gpus import Graphics
 from tfconda.plan.matrix import load_matrix, nearest
+from tfkit import toolkit
 from tfkit.capability import joined
 from tfkit.errors import UserError
 from tfkit.manifest import releases
-from tfkit.variant import Variant
+from tfkit.variant import Variant, parse_cuda
 from tfkit.versions import Version
 
 
@@ -26,6 +28,18 @@ class Request:
     matrix_file: Path | None = None
     tensorflow: str | None = None
     no_xla: bool = False
+    is_site_cuda: bool = False
+
+    def with_toolkit(self, folder: Path | None) -> "Request":
+        """Chooses the CUDA of the site's toolkit, and names that to the steps and recipes that follow."""
+        if not folder:
+            return self
+        found = toolkit.inspect_toolkit(folder)
+        asked = self.cuda and (self.cuda if self.cuda.isdecimal() else parse_cuda(self.cuda))
+        if asked and asked not in (found.version, found.version.partition(".")[0]):
+            raise UserError(f"{folder} holds CUDA {found.version}, not {self.cuda}. Leave out --cuda.")
+        os.environ[toolkit.VARIABLE] = str(found.folder)
+        return replace(self, cuda=found.version, is_site_cuda=True)
 
     @property
     def is_for_many(self) -> bool:
@@ -48,6 +62,9 @@ class Request:
         if not self.is_for_many:
             return [nearest([own, *ours], config)]
         matrix = load_matrix(self.matrix_file, variant_for(stated), own)
+        if self.is_site_cuda:
+            cuda = config["cuda_compiler_version"]
+            matrix = [replace(each, cuda=cuda) for each in matrix if Version.of(each.cuda)[0] == Version.of(cuda)[0]]
         if stated.driver:
             matrix = [each for each in matrix if not failures({"cuda": Version.of(each.cuda), "driver": stated.driver})]
         if chosen := [variant for variant in matrix if _fits(variant, config)]:

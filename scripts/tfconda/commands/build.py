@@ -25,6 +25,7 @@ from tfconda.plan.steps import steps_for
 from tfconda.sources import changes
 from tfconda.supervision import supervise
 from tfconda.upstream import archive
+from tfkit import allowance
 from tfkit.errors import UserError
 from tfkit.manifest import read_manifest
 from tfkit.variant import Variant
@@ -36,6 +37,7 @@ def build(
     tensorflow: options.TensorFlow = None,
     python: options.Python = None,
     cuda: options.Cuda = None,
+    cuda_home: options.CudaHome = None,
     cudnn: options.Cudnn = None,
     capability: options.Capability = None,
     gpu: options.Gpu = None,
@@ -47,7 +49,7 @@ def build(
         int | None,
         typer.Option("--jobs", "-j", min=1, envvar="TFCONDA_JOBS", help="Default: fitted to cores and memory."),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan, downloads and disk needed.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan and what it takes.")] = False,
     smoke: Annotated[bool, typer.Option("--smoke", help="Prove in minutes that the long build will start.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Build even what the check refuses.")] = False,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Replace what the channel already has.")] = False,
@@ -78,7 +80,7 @@ def build(
     progress = Progress(Console())
     request = Request(
         python, cuda, cudnn, Target(capability, gpu, driver), whole_matrix, matrix_file, tensorflow, no_xla
-    )
+    ).with_toolkit(cuda_home)
     machine = examine_machine(home)
     cluster = Slurm(jobs or DEFAULT_CORES, partition, account, time_limit)
     if on_slurm:
@@ -94,7 +96,8 @@ def build(
     accepted, refused = examine(machine, request, progress.say, force=force, is_built=needs_nothing_here)
     steps = steps_for(accepted, smoke=smoke)
     if dry_run:
-        progress.say(report.plan(home, machine.disk, steps, pending(home, steps, rebuild=rebuild)))
+        compilers = cluster.cores if on_slurm else jobs or allowance.fitting_jobs(machine.cores, machine.memory)
+        progress.say(report.plan(home, machine.disk, steps, pending(home, steps, rebuild=rebuild), compilers))
         raise typer.Exit(1 if refused else 0)
     if cache and (fault := cache.fault()):
         progress.say(f"The remote cache at {cache} {fault}, so this build goes without it.")
@@ -110,7 +113,7 @@ def build(
             with progress.shown():
                 results = run_steps(home, steps, Settings(builder, jobs, cache, rebuild), progress)
     progress.say("\n" + report.results(results, refused) + "\n")
-    made = [step for step, result in results.items() if step.needs and result.succeeded]
+    made = [step for step, result in results.items() if step.is_tensorflow and result.succeeded]
     if made:
         progress.say(report.SMOKE_PASSED if smoke else report.how_to_install(home, made))
     for step, result in results.items():

@@ -128,7 +128,10 @@ def _describe_machine(machine: Machine) -> dict[str, list[str]]:
         "CPU": [f"{machine.cpu_level}, {machine.cores} cores"],
         "System": [f"{machine.platform}, glibc {machine.glibc or 'none'}"],
         "Memory": [f"{machine.memory / GIB:.1f} GiB"],
-        "Disk": [f"{disk.free / GIB:.1f} GiB free on {disk.file_system} for {disk.folder}"],
+        "Disk": [
+            f"{disk.free / GIB:.1f} GiB free on {disk.file_system} for {disk.folder}"
+            + ", by your quota" * disk.has_quota
+        ],
         "Installed": [f"{each.name} {each.version} in {each.folder} (not used)" for each in machine.toolkits]
         or ["no CUDA or cuDNN (none is needed)"],
     }

@@ -42,6 +42,9 @@ def install(
         Path | None, typer.Option("--modulefile", help="Also write this file, for `module load`.")
     ] = None,
     no_xla: Annotated[bool, typer.Option("--no-xla", help="Choose among the builds without XLA.")] = False,
+    site_cuda: Annotated[
+        bool, typer.Option("--site-cuda", help="Choose among the builds that `--cuda-home` made.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what would change, and install nothing.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove and downgrade packages without asking.")] = False,
     offline: Annotated[
@@ -62,7 +65,7 @@ def install(
     listed = [] if address.url == home.channel.resolve().as_uri() and not home.channel.exists() else entries(address)
     kept_keras = environment.keras_of(target)
     wanted_python = parse_python(python) if python else environment.python_of(target)
-    build = choose(builds_among(listed), machine, wanted_python, keras, kept_keras, no_xla=no_xla)
+    build = choose(builds_among(listed), machine, wanted_python, keras, kept_keras, no_xla=no_xla, site_cuda=site_cuda)
     keras = keras_for(build, keras or kept_keras)
     if not machine.graphics.gpus:
         print("No NVIDIA GPU was found, so TensorFlow will run on the CPU here. --gpu names another's.")

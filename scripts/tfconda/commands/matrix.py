@@ -28,7 +28,7 @@ def matrix(
     """List the variants in build order, which of them are in the channel, and which `build` refuses."""
     channel = Home.locate().channel
     request = Request(target=Target(None, gpu, driver), whole_matrix=True, matrix_file=matrix_file)
-    steps = [step for step in steps_for(request.variants(Graphics())) if step.needs]
+    steps = [step for step in steps_for(request.variants(Graphics())) if step.is_tensorflow]
     built = {step.variant: stamps.is_built(channel, step) for step in steps}
     refused = {variant: finding for variant in built if (finding := refusal(variant))}
     if as_json:

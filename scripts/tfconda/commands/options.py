@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tfkit import toolkit
+
 _PANEL = "Choice of variant"
 
 TensorFlow = Annotated[
@@ -12,6 +14,15 @@ TensorFlow = Annotated[
 ]
 Python = Annotated[str | None, typer.Option(help="Python version, such as 3.10.", rich_help_panel=_PANEL)]
 Cuda = Annotated[str | None, typer.Option(help="CUDA version, such as 12.9.", rich_help_panel=_PANEL)]
+CudaHome = Annotated[
+    Path | None,
+    typer.Option(
+        envvar=toolkit.VARIABLE,
+        metavar="DIR",
+        help="The site's CUDA toolkit, in place of conda's.",
+        rich_help_panel=_PANEL,
+    ),
+]
 Cudnn = Annotated[str | None, typer.Option(help="Full version of the cuDNN in CUDNN_SOURCE.", rich_help_panel=_PANEL)]
 Capability = Annotated[
     list[str] | None,

@@ -26,6 +26,7 @@ def sources(
     tensorflow: options.TensorFlow = None,
     python: options.Python = None,
     cuda: options.Cuda = None,
+    cuda_home: options.CudaHome = None,
     cudnn: options.Cudnn = None,
     capability: options.Capability = None,
     gpu: options.Gpu = None,
@@ -44,7 +45,7 @@ def sources(
     home = Home.locate()
     request = Request(
         python, cuda, cudnn, Target(capability, gpu, driver), whole_matrix, matrix_file, tensorflow, no_xla
-    )
+    ).with_toolkit(cuda_home)
     variants = request.variants(examine_gpus())
     steps = steps_for([each for each in variants if not refusal(each)] or refuse_unbuildable(variants))
     home.claim()

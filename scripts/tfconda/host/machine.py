@@ -1,9 +1,10 @@
 """Examines this machine."""
 
+import math
 import os
 import platform
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import psutil
 from tfconda import space
 from tfconda.home import Home
 from tfconda.host.gpus import Graphics, examine_gpus
+from tfconda.host.quota import Room, room_in_quota
 from tfconda.host.toolkits import Toolkit, installed_toolkits
 from tfconda.leftovers import leftovers
 from tfkit import allowance
@@ -27,6 +29,12 @@ class Disk:
     executable: bool
     # The bytes from earlier builds, which the next one reuses or replaces. Asked only when needed: it takes seconds.
     reusable: Callable[[], int] = lambda: 0
+    free_files: float = math.inf
+    has_quota: bool = False  # one that leaves less than the disk has
+
+    @property
+    def where(self) -> str:
+        return f"{'left in your quota' if self.has_quota else 'free'} for {self.folder}"
 
 
 @dataclass(frozen=True)
@@ -70,18 +78,28 @@ def _disk(home: Home) -> Disk:
         for each in places
         if each.parent != home.root or (os.access(each, os.F_OK) and each.is_symlink())
     ]
-    folder = min(linked if len(linked) == len(places) else [home.root, *linked], key=space.free)
+    disks = [_disk_of(folder) for folder in (linked if len(linked) == len(places) else [home.root, *linked])]
+    free_files = min(disk.free_files for disk in disks)
+    fuller = min(disks, key=lambda disk: disk.free)
+    return replace(fuller, reusable=cache(lambda: _reusable(home)), free_files=free_files)
+
+
+def _disk_of(folder: Path) -> Disk:
     existing = next(each for each in (folder, *folder.parents) if os.access(each, os.F_OK))
     mounts = [mount for mount in psutil.disk_partitions(all=True) if existing.is_relative_to(mount.mountpoint)]
     # Of two mounts on one folder, the later hides the earlier.
     mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
+    quota = room_in_quota(mount.mountpoint, mount.fstype) if mount else Room()
+    free, inodes = space.free(folder), os.statvfs(existing)
     return Disk(
         folder=folder,
-        free=space.free(folder),
+        free=int(min(free, quota.bytes)),
         file_system=mount.fstype if mount else "unknown",
         writable=existing.is_dir() and os.access(existing, os.W_OK | os.X_OK),
         executable=not mount or "noexec" not in mount.opts.split(","),
-        reusable=cache(lambda: _reusable(home)),
+        # btrfs and others count no inodes.
+        free_files=min(inodes.f_favail if inodes.f_files else math.inf, quota.files),
+        has_quota=quota.bytes < free,
     )
 
 

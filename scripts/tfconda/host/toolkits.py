@@ -1,4 +1,4 @@
-"""Finds the CUDA and cuDNN that are already installed. Our recipes use neither."""
+"""Finds the CUDA and cuDNN that are already installed."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tfkit.system_files import text_of
+from tfkit.toolkit import cuda_version
 
 _SYSTEM_PREFIXES = ("usr", "usr/local/cuda*", "opt/cuda*")
 _INCLUDES = ("include", "include/*-linux-gnu", "targets/*/include")
@@ -24,8 +25,8 @@ def installed_toolkits(root: Path = Path("/")) -> list[Toolkit]:
     folders = {folder.resolve() for prefix in _prefixes(root) for each in _INCLUDES for folder in prefix.glob(each)}
     found = []
     for folder in sorted(folders):
-        if cuda := _macros(folder / "cuda.h", "CUDA_VERSION"):
-            found.append(Toolkit("CUDA", f"{cuda[0] // 1000}.{cuda[0] % 1000 // 10}", folder))
+        if cuda := cuda_version(folder / "cuda.h"):
+            found.append(Toolkit("CUDA", cuda, folder))
         # cuDNN 8 moved its version out of cudnn.h.
         headers = [*sorted(folder.glob("cudnn_version*.h")), *sorted(folder.glob("cudnn_v[0-9].h")), folder / "cudnn.h"]
         versions = (_macros(header, "CUDNN_MAJOR", "CUDNN_MINOR", "CUDNN_PATCHLEVEL") for header in headers)

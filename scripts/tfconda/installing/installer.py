@@ -57,13 +57,13 @@ class Installer:
             raise self._failure(str(answer.get("message") or answer.get("error")).strip())
         return changes_in(answer.get("actions", {}))
 
-    def install(self, *, planned: bool) -> None:
+    def install(self, *, planned: bool, output: int | None = None) -> None:
         conda_settings.write_activation(self.home, self._program)
         # The index that the plan saw, so that conda does what was shown.
         channels = [*self._channels, *["--use-index-cache"] * planned]
         with environment.pinned_afterwards(self.prefix, self.build.spec):
             action = "install" if environment.is_environment(self.prefix) else "create"
-            if self._conda(action, self.prefix, *channels, *self._specs):
+            if self._conda(action, self.prefix, *channels, *self._specs, output=output):
                 raise self._failure()
 
     @property
@@ -102,7 +102,7 @@ class Installer:
             variables = {"CONDA_OVERRIDE_CUDA": str(self.build.cuda)} | variables
         return variables
 
-    def _conda(self, action: str, where: Path, *arguments: str, output: IO[bytes] | None = None) -> int:
+    def _conda(self, action: str, where: Path, *arguments: str, output: IO[bytes] | int | None = None) -> int:
         command = [str(self._program), action, "--yes", f"--prefix={where}", *arguments]
         with self.channel.handed_over() as credentials:
             return _wait_for(subprocess.Popen(command, env=self._variables | credentials, stdout=output))

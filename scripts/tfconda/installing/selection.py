@@ -33,6 +33,10 @@ class Build:
     keras_majors: tuple[int, ...]  # none if it does not depend on Keras
 
     @property
+    def has_site_cuda(self) -> bool:
+        return "_site_" in self.entry.build
+
+    @property
     def spec(self) -> str:
         return f"{self.entry.name}={self.entry.version}={self.entry.build}"
 
@@ -76,6 +80,7 @@ def choose(
     kept_keras: int | None = None,
     *,
     no_xla: bool = False,
+    site_cuda: bool = False,
 ) -> Build:
     """The best build with machine code for all the machine's cards. Else the error says which to build.
 
@@ -90,6 +95,7 @@ def choose(
         build: _obstacle(build, machine, python)
         or _keras_obstacle(build, keras)
         or ("it has XLA." if no_xla and has_xla(build.entry.build) else "")
+        or ("it has conda's CUDA." if site_cuda and not build.has_site_cuda else "")
         for build in builds
     }
     if suitable := [build for build, obstacle in obstacles.items() if not obstacle]:
@@ -120,13 +126,14 @@ def _keras_obstacle(build: Build, keras: int | None) -> str:
 
 
 def _merit(build: Build, machine: Machine, reference_python: str) -> tuple[object, ...]:
-    """Code for the very card, then XLA, the reference Python, the newest of everything and the smallest download."""
+    """conda's CUDA, code for the very card, XLA, the reference Python, the newest of everything, the least download."""
     exact = sum(card.capability in build.capabilities for card in machine.graphics.cards)
     # With no card to go by, the widest build is the likeliest to serve later.
     width = -len(build.capabilities) if machine.graphics.cards else len(build.capabilities)
     entry = build.entry
     python = (str(build.python) == reference_python, build.python)
     return (
+        not build.has_site_cuda,
         exact,
         has_xla(entry.build),
         python,

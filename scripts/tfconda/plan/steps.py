@@ -9,6 +9,7 @@ from tfconda import suite
 from tfconda.conda_tools.conda_settings import ANY_GPU, cpu_variables
 from tfconda.plan.catalog import Source, sources_of
 from tfkit.errors import UserError
+from tfkit.toolkit import chosen_toolkit
 from tfkit.variant import Variant
 
 
@@ -25,6 +26,10 @@ class Step:
     @property
     def name(self) -> str:
         return self.recipe.name
+
+    @property
+    def is_tensorflow(self) -> bool:
+        return self.name == suite.TENSORFLOW.name
 
     @property
     def own_source(self) -> str:
@@ -45,7 +50,7 @@ class Step:
     def fingerprint(self) -> str:
         """Changes when the recipe does, or the user's own download, source or patches."""
         recipe = suite.fingerprint.of_recipe(self.recipe, self.variant.tensorflow)
-        own = suite.fingerprint.of_changes() if self.needs else suite.fingerprint.of_own_source(self.name)
+        own = suite.fingerprint.of_changes() if self.is_tensorflow else suite.fingerprint.of_own_source(self.name)
         return f"{recipe} {own}".strip()
 
     @property
@@ -64,15 +69,21 @@ def steps_for(variants: Iterable[Variant], *, smoke: bool = False) -> list[Step]
         recipe = suite.RECIPES / name
         if not (recipe / "meta.yaml").is_file():
             raise UserError(f"{recipe / 'meta.yaml'} is missing. Restore it, or install tfconda again.")
-        return steps.setdefault((name, flavour), Step(recipe, variant, flavour, needs, smoke and bool(needs)))
+        return steps.setdefault(
+            (name, flavour), Step(recipe, variant, flavour, needs, smoke and recipe == suite.TENSORFLOW)
+        )
+
+    toolkit = chosen_toolkit()
+    site = f"{toolkit.folder}, {toolkit.digest}" if toolkit else ""
 
     for variant in in_reuse_order(variants):
-        cuda = f"CUDA {variant.cuda.split('.')[0]}"
-        needs = [step("cudnn", variant, f"{variant.cudnn} for {cuda}"), step("bazel", variant, "")]
+        toolkit_steps = [step("site-cuda", variant, site)] if site else []
+        cuda = ("the site's " if site else "") + f"CUDA {variant.cuda.split('.')[0]}"
+        needs = [step("cudnn", variant, f"{variant.cudnn} for {cuda}", *toolkit_steps), step("bazel", variant, "")]
         if variant.xla:
-            needs.append(step("xla-pjrt", variant, f"for {cuda}"))
+            needs.append(step("xla-pjrt", variant, f"for {cuda}", *toolkit_steps))
         flavour = f"{variant.tensorflow} for {variant}, GCC {variant.gcc}, clang {variant.clang}"
-        step("tensorflow-gpu", variant, flavour, *needs)
+        step("tensorflow-gpu", variant, f"{flavour}, with {site}" if site else flavour, *toolkit_steps, *needs)
     return list(steps.values())
 
 

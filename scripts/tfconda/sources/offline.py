@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from tfconda.files import remove_tree, write_atomically
 from tfconda.home import Home
 from tfconda.locks import locked
 from tfconda.plan.steps import Step
+from tfkit import toolkit
 from tfkit.errors import UserError
 from tfkit.origins import sha256
 
@@ -85,4 +87,5 @@ def _marker(home: Home, step: Step) -> Path:
     # meta.yaml may read its requirements from the recipe's other YAML files.
     listings = [sha256(path) for path in step.files if path.suffix == ".yaml"]
     wants = f"{step.variant.to_config()} {bool(step.own_source)} {listings}"
+    wants += " site" * bool(os.environ.get(toolkit.VARIABLE))
     return _markers(home) / f"{step.name}-{hashlib.sha256(wants.encode()).hexdigest()[:16]}"

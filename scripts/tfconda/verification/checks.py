@@ -36,6 +36,9 @@ def files_present(installation: Installation) -> Iterator[str]:
     for name in (name for names in installation.files.values() for name in names):
         if not name.endswith(".pyc") and not (installation.prefix / name).exists():
             yield f"{name} is missing"
+    yield from (
+        f"{path}, of the site's CUDA, is missing" for path in sorted(installation.site_files) if not path.exists()
+    )
 
 
 def gpu_code(installation: Installation, record: Record) -> Iterator[str]:
@@ -93,9 +96,9 @@ def cuda_built_in(installation: Installation, record: Record) -> Iterator[str]:
 def libraries(installation: Installation, record: Record) -> Iterator[str]:
     lazy = [soname for soname in dict.fromkeys(record.lazy_libraries) if not _DRIVER.fullmatch(soname)]
     for binary in installation.binaries:
-        yield from _linked_libraries(binary.name, binary.path, installation.prefix)
+        yield from _linked_libraries(binary.name, binary.path, installation)
         for soname in filter(binary.mentions, lazy):
-            yield from _lazy_library(binary, soname, installation.prefix)
+            yield from _lazy_library(binary, soname, installation)
 
 
 def xla(installation: Installation) -> Iterator[str]:
@@ -123,7 +126,7 @@ def self_test(installation: Installation) -> Iterator[str]:
         yield f"python -m tensorflow.tfconda.selftest failed ({last_words(result)})"
 
 
-def _linked_libraries(name: str, file: Path, prefix: Path, loaded: Container[str] = ()) -> Iterator[str]:
+def _linked_libraries(name: str, file: Path, installation: Installation, loaded: Container[str] = ()) -> Iterator[str]:
     result = run(["ldd", file])
     if result.returncode:
         yield f"{name} cannot be loaded ({last_words(result)})"
@@ -132,17 +135,17 @@ def _linked_libraries(name: str, file: Path, prefix: Path, loaded: Container[str
             continue
         if place == "not found":
             yield f"{name} needs {soname}, which is not found"
-        elif "/" in (path := place or soname) and not Path(path).resolve().is_relative_to(prefix):
+        elif "/" in (path := place or soname) and not installation.holds(Path(path)):
             yield f"{name} takes {Path(soname).name} from {path}, outside the environment"
     for version in re.findall(r"version `(\S+)' not found", result.stdout + result.stderr):
         yield f"{name} needs the symbol version {version}, which its libraries lack"
 
 
-def _lazy_library(binary: Binary, soname: str, prefix: Path) -> Iterator[str]:
+def _lazy_library(binary: Binary, soname: str, installation: Installation) -> Iterator[str]:
     """dlopen searches the run path of the library that calls it."""
-    folders = [folder for folder in map(binary.folder_of, binary.run_path) if folder.is_relative_to(prefix)]
+    folders = [each for each in map(binary.folder_of, binary.run_path) if each.is_relative_to(installation.prefix)]
     if found := next((folder / soname for folder in folders if (folder / soname).exists()), None):
-        yield from _linked_libraries(soname, found, prefix, loaded=_COMPILER_RUNTIME)
+        yield from _linked_libraries(soname, found, installation, loaded=_COMPILER_RUNTIME)
     else:
         yield f"{binary.name} loads {soname} on first use, and its run path does not lead to one"
 

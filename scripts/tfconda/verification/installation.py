@@ -18,6 +18,8 @@ from elftools.elf.elffile import ELFFile
 from tfconda.conda_tools import tools
 from tfconda.home import Home
 from tfkit.errors import UserError
+from tfkit.system_files import text_of
+from tfkit.toolkit import LINKED_FILES
 
 LIBRARY_PACKAGE = "libtensorflow"
 PYTHON_PACKAGE = "tensorflow-gpu"
@@ -127,6 +129,14 @@ class Installation:
     def binaries(self) -> list[Binary]:
         names = [name for names in self.files.values() for name in names]
         return [Binary(self.prefix / name, name, self.inspectors) for name in names if _is_elf(self.prefix / name)]
+
+    @cached_property
+    def site_files(self) -> set[Path]:
+        """The files of the site's toolkit that the package site-cuda links to."""
+        return {(self.prefix / name).resolve() for name in text_of(self.prefix / LINKED_FILES).split()}
+
+    def holds(self, file: Path) -> bool:
+        return file.resolve().is_relative_to(self.prefix) or file.resolve() in self.site_files
 
     def python(self, *arguments: str, timeout: int) -> subprocess.CompletedProcess[str]:
         try:

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <cstring>
+#include <fstream>
 
 #include "absl/cleanup/cleanup.h"
 #include "tensorflow/compiler/jit/defs.h"
@@ -42,8 +43,7 @@ PJRT_NamedValue Option(const char* name, PJRT_NamedValue_Type type, size_t size 
   return option;
 }
 
-tsl::StatusOr<Plugin> Load(absl::string_view file, const std::vector<PJRT_NamedValue>& options) {
-  const std::string path = tsl::io::JoinPath(tsl::io::Dirname(tensorflow::XlaBridgePath()), "xla-pjrt", file);
+tsl::StatusOr<Plugin> Load(const std::string& path, const std::vector<PJRT_NamedValue>& options) {
   // DEEPBIND would break a malloc of the user's, and the plugins export nothing that we have.
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (!library) return tsl::errors::Unavailable(dlerror());
@@ -97,7 +97,15 @@ tsl::StatusOr<std::shared_ptr<PJRT_Executable>> Unloaded(const Plugin& plugin, c
 
 }  // namespace
 
-tsl::StatusOr<Plugin> Plugin::ForCpu() { return Load("cpu/xla_cpu_pjrt.so", {}); }
+std::string PathOf(Part part) {
+  const std::string folder(tsl::io::Dirname(tensorflow::XlaBridgePath()));
+  std::ifstream paths(folder + "/libtensorflow_xla.paths");
+  std::string line;
+  for (int number = 0; number <= static_cast<int>(part); ++number) std::getline(paths, line);
+  return tsl::io::CleanPath(folder + "/" + line);
+}
+
+tsl::StatusOr<Plugin> Plugin::ForCpu() { return Load(PathOf(Part::kCpuPlugin), {}); }
 
 tsl::StatusOr<Plugin> Plugin::ForGpus(const std::vector<int64_t>& visible) {
   // CUDA takes the free part of this allocator's pool back whenever TensorFlow's allocator needs it.
@@ -110,7 +118,7 @@ tsl::StatusOr<Plugin> Plugin::ForGpus(const std::vector<int64_t>& visible) {
   fraction.float_value = 1;
   auto devices = Option("visible_devices", PJRT_NamedValue_kInt64List, visible.size());
   devices.int64_array_value = visible.data();
-  TF_ASSIGN_OR_RETURN(Plugin plugin, Load("cuda/xla_cuda_plugin.so", {allocator, preallocate, fraction, devices}));
+  TF_ASSIGN_OR_RETURN(Plugin plugin, Load(PathOf(Part::kGpuPlugin), {allocator, preallocate, fraction, devices}));
   if (!Streams(plugin.api)) return tsl::errors::Unimplemented("XLA's GPU plugin lacks the stream extension.");
   return plugin;
 }

@@ -20,6 +20,10 @@
 
 namespace tfconda::pjrt {
 
+// The lines of libtensorflow_xla.paths.
+enum class Part { kCpuPlugin, kGpuPlugin, kToolkit };
+std::string PathOf(Part part);
+
 // Each frees itself.
 using Buffer = std::shared_ptr<PJRT_Buffer>;
 using Event = std::shared_ptr<PJRT_Event>;

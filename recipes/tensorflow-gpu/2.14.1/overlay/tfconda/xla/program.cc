@@ -1,7 +1,6 @@
 #include "tfconda/xla/program.h"
 
 #include "absl/container/flat_hash_map.h"
-#include "tensorflow/compiler/jit/defs.h"
 #include "tensorflow/compiler/tf2xla/const_analysis.h"
 #include "tensorflow/compiler/tf2xla/xla_compiler.h"
 #include "tensorflow/compiler/tf2xla/xla_op_registry.h"
@@ -9,7 +8,6 @@
 #include "tensorflow/core/common_runtime/function_def_utils.h"
 #include "tensorflow/core/lib/strings/proto_serialization.h"
 #include "tensorflow/core/platform/fingerprint.h"
-#include "tensorflow/core/platform/path.h"
 #include "tensorflow/core/util/determinism.h"
 
 namespace tfconda {
@@ -47,8 +45,7 @@ tsl::StatusOr<std::string> CompileOptions(const Device& device, DebugFlags flags
   build.mutable_device_assignment()->add_computation_devices()->add_replica_device_ids(id);
 
   if (device.is_gpu()) {
-    // The environment, with its bin/ptxas and nvvm/libdevice.
-    flags["xla_gpu_cuda_data_dir"] = std::string(tsl::io::Dirname(tsl::io::Dirname(tf::XlaBridgePath())));
+    flags["xla_gpu_cuda_data_dir"] = pjrt::PathOf(pjrt::Part::kToolkit);
     if (tf::OpDeterminismRequired()) flags["xla_gpu_deterministic_ops"] = true;
   }
   // What the user's XLA_FLAGS name stays theirs.

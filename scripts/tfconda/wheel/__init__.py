@@ -1,0 +1,1 @@
+"""Turns an installed build into a wheel."""

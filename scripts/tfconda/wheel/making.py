@@ -1,0 +1,91 @@
+"""Lays a wheel out from an environment that holds a build, and has auditwheel judge and pack it."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tfconda.conda_tools import tools
+from tfconda.home import Home
+from tfconda.verification.installation import LIBRARY_PACKAGE, PYTHON_PACKAGE, Installation, last_words
+from tfconda.verification.records import read_record
+from tfconda.wheel import libraries, nvidia
+from tfkit import xla_paths
+from tfkit.errors import UserError
+from tfkit.variant import Variant
+
+_TOOLS = ("auditwheel 6.*", "patchelf <0.18", "python 3.11.*", "wheel <1")
+_OLDEST_GLIBC_MINOR = 28
+
+
+def make_wheel(home: Home, prefix: Path, destination: Path) -> Path:
+    programs = tools.environment(home, "wheel", _TOOLS) / "bin"
+    installation = Installation.at(home, prefix)
+    build_string = installation.build_strings[PYTHON_PACKAGE]
+    variant = read_record(prefix, PYTHON_PACKAGE, build_string).variant
+    if variant.xla and not (prefix / "lib" / xla_paths.FILE).exists():
+        raise UserError(f"{build_string} is of an older recipe, which finds XLA only in conda. Run `tfconda build`.")
+    # As pip spells a local version. The Python is in the tag.
+    version = f"{variant.tensorflow}+{build_string.partition('_')[2].replace('_', '.')}"
+    with tempfile.TemporaryDirectory(prefix="wheel-", dir=home.work) as name:
+        scratch = Path(name)
+        site, info = scratch / "site", scratch / f"site/tensorflow-{version}.dist-info"
+        _copy_files(installation, variant, site / "tensorflow", info)
+        folders = nvidia.library_folders(variant)
+        glibc = libraries.bundle(prefix, site, info / "licenses", folders, programs / "patchelf")
+        _describe(info, variant, version, _cudnn_range(prefix))
+        _run(home, scratch, programs / "wheel", "pack", site, "--dest-dir", scratch)
+        platform = f"--plat=manylinux_2_{max(glibc, _OLDEST_GLIBC_MINOR)}_x86_64"
+        options = [platform, "--only-plat", "--disable-isa-ext-check", f"--exclude={libraries.FROM_NVIDIA}*"]
+        _run(home, scratch, programs / "auditwheel", "repair", *options, "-w", scratch / "done", *scratch.glob("*.whl"))
+        [wheel] = scratch.glob("done/*.whl")
+        draft = Path(shutil.move(wheel, destination / f".{wheel.name}"))
+        return draft.replace(destination / wheel.name)
+
+
+def _copy_files(installation: Installation, variant: Variant, package: Path, info: Path) -> None:
+    prefix = installation.prefix
+    site = prefix / f"lib/python{variant.python}/site-packages"
+    # A wheel has no links, so this also brings the headers.
+    shutil.copytree(site / "tensorflow", package, ignore=shutil.ignore_patterns("__pycache__"))
+    for binary in installation.binaries:
+        if binary.name in installation.files[LIBRARY_PACKAGE]:
+            shutil.copy(binary.path, package)
+    if variant.xla:
+        (package / xla_paths.FILE).write_text(xla_paths.text(nvidia.xla_paths(variant)))
+    shutil.copytree(
+        site / f"tensorflow-{variant.tensorflow}.dist-info", info, ignore=shutil.ignore_patterns("INSTALLER")
+    )
+    shutil.copytree(prefix / "share/tfconda" / PYTHON_PACKAGE, info / "tfconda")
+    shutil.copytree(Path(_conda_record(prefix)["extracted_package_dir"], "info/licenses/licenses"), info / "licenses")
+
+
+def _describe(info: Path, variant: Variant, version: str, cudnn_range: str) -> None:
+    metadata = (info / "METADATA").read_text().replace(f"\nVersion: {variant.tensorflow}\n", f"\nVersion: {version}\n")
+    lines = [f"Requires-Dist: {each}" for each in nvidia.requirements(variant, cudnn_range)]
+    (info / "METADATA").write_text(metadata + "\n".join([*lines, *["Provides-Extra: xla"] * variant.xla, ""]))
+    python = f"cp{variant.python.replace('.', '')}"
+    lines = [
+        "Wheel-Version: 1.0",
+        "Generator: tfconda",
+        "Root-Is-Purelib: false",
+        f"Tag: {python}-{python}-linux_x86_64",
+    ]
+    (info / "WHEEL").write_text("\n".join([*lines, ""]))
+
+
+def _conda_record(prefix: Path) -> dict[str, str]:
+    [path] = prefix.glob(f"conda-meta/{LIBRARY_PACKAGE}-[0-9]*.json")
+    return dict(json.loads(path.read_bytes()))
+
+
+def _cudnn_range(prefix: Path) -> str:
+    return next(spec.split()[1] for spec in _conda_record(prefix)["depends"] if spec.startswith("cudnn "))
+
+
+def _run(home: Home, scratch: Path, program: Path, *arguments: str | Path) -> None:
+    variables = tools.variables(home, program) | {"TMPDIR": str(scratch)}
+    result = subprocess.run([program, *arguments], env=variables, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise UserError(f"{program.name} refused the wheel ({last_words(result)}).")
