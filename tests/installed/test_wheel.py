@@ -1,5 +1,6 @@
 """`tfconda wheel`, into a virtual environment that has none of conda's libraries."""
 
+import os
 import subprocess
 import sys
 
@@ -33,5 +34,8 @@ def test_the_wheel_installs_and_runs_with_and_without_xla(ours, tmp_path):
         has_xla, *libraries = subprocess.check_output([python, "-c", LOADED], text=True).split()
         assert has_xla == str(bool(extra))
         assert libraries and all(path.startswith(str(tmp_path / "venv")) for path in libraries)
-    subprocess.run([python, "-m", "tensorflow.tfconda.compiled_step"], check=True)
+    # pip's NumPy, protobuf and others are often newer than conda-forge's.
+    subprocess.run([python, "-m", "pip", "install", "--no-compile", "pytest", "scipy"], check=True)
+    options = ["-c", os.devnull, "-p", "no:cacheprovider", "-k", "not build_info_names"]  # that reads conda's record
+    subprocess.run([python, "-m", "pytest", *options, suite.TENSORFLOW / "tests/python"], cwd=tmp_path, check=True)
     assert b"--dir" in subprocess.check_output([python.with_name("saved_model_cli"), "show", "--help"])

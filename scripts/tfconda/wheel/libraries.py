@@ -28,9 +28,8 @@ def bundle(prefix: Path, site: Path, licences: Path, nvidia_folders: Sequence[st
             if is_wanted and (folder := packages.get(f"lib/{name}")):
                 renamed[name] = f"libtensorflow_bundled_{name.removeprefix('lib')}"
                 libraries.append(_copy(folder / "lib" / name, package / renamed[name]))
-                if (folder / "info/licenses").is_dir():
-                    target = licences / folder.name.rsplit("-", 2)[0]
-                    shutil.copytree(folder / "info/licenses", target, dirs_exist_ok=True)
+                for texts in filter(Path.is_dir, (folder / "info/licenses", folder / "share/licenses")):
+                    shutil.copytree(texts, licences / folder.name, dirs_exist_ok=True)
     folders = [package, package / "python", *(site / name for name in nvidia_folders)]
     for library in libraries:
         elf.isolate_symbols(library)

@@ -91,7 +91,7 @@ def test_an_error_in_a_function_shows_where_its_op_was_made():
 
 def test_no_binding_returns_a_type_that_python_cannot_take():
     site = Path(tf.__file__).parents[1]
-    names = [".".join(path.relative_to(site).with_suffix("").parts) for path in site.glob("tensorflow/**/*.so")]
+    names = [".".join(path.relative_to(site).with_suffix("").parts) for path in site.glob("tensorflow/*/**/*.so")]
     members = [member for name in names for member in vars(importlib.import_module(name)).values()]
     members += [method for member in members if isinstance(member, type) for method in vars(member).values()]
     results = [result for member in members for result in re.findall(r"\) -> (.*)", str(member.__doc__))]
