@@ -28,6 +28,12 @@ def _fresnel(x):
     return special.fresnel(np.where(abs(x) > 1e100, x * np.inf, x))
 
 
+def _log1p(x):
+    """An older SciPy's ignores on which side of the branch cut -0j lies."""
+    result = special.log1p(x)
+    return np.where(np.signbit(result.imag) == np.signbit(x.imag), result, result.conj())
+
+
 def _unless_zero(x, result):
     return np.where(x == 0, 0, result)
 
@@ -78,7 +84,7 @@ REFERENCES = {
     "Erfc": special.erfc,
     "Erfinv": special.erfinv,
     "Exp": np.exp,
-    "Expint": lambda x: np.where(x < 0, np.nan, special.expi(x)),
+    "Expint": lambda x: np.select([x < 0, x == np.inf], [np.nan, np.inf], special.expi(x)),
     "Expm1": np.expm1,
     "Floor": np.floor,
     "FloorDiv": np.floor_divide,
@@ -103,7 +109,7 @@ REFERENCES = {
     "LessEqual": np.less_equal,
     "Lgamma": lambda x: np.where(np.isinf(x), np.inf, special.gammaln(x)),
     "Log": np.log,
-    "Log1p": special.log1p,
+    "Log1p": _log1p,
     "LogicalAnd": np.logical_and,
     "LogicalNot": np.logical_not,
     "LogicalOr": np.logical_or,
@@ -156,7 +162,7 @@ REFERENCES = {
     "TruncateDiv": _truncated_quotient,
     "TruncateMod": np.fmod,
     "Xdivy": lambda x, y: _unless_zero(x, x / y),
-    "Xlog1py": lambda x, y: _unless_zero(x, x * special.log1p(y)),
+    "Xlog1py": lambda x, y: _unless_zero(x, x * _log1p(y)),
     "Xlogy": lambda x, y: _unless_zero(x, x * np.log(y)),
     "ZerosLike": np.zeros_like,
     "Zeta": special.zeta,
