@@ -1,10 +1,11 @@
 import hashlib
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from tfconda.conda_tools.cache_repair import mend_package_cache
+from tfconda.conda_tools.cache_repair import mend_package_cache, unpacking
 from tfconda.home import Home
 
 CONTENT = b"#define VERSION 1\n"
@@ -40,3 +41,14 @@ def test_only_a_damaged_package_is_removed(tmp_path, damage, stays):
     damage(folder)
     mend_package_cache(home, print)
     assert folder.exists() == stays
+
+
+def test_a_package_that_an_install_is_unpacking_stays(tmp_path):
+    home = Home(tmp_path)
+    info = home.conda_packages / "a-1-0/info"
+    with ThreadPoolExecutor() as pool, unpacking(home):
+        info.mkdir(parents=True)
+        wait([pool.submit(mend_package_cache, home, print)], timeout=0.3)
+        (info / "paths.json").write_text('{"paths": []}')
+        (info / "repodata_record.json").write_text("{}")
+    assert info.exists()

@@ -2,19 +2,27 @@
 
 import json
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tfconda.files import remove_tree
 from tfconda.home import Home
+from tfconda.locks import locked
 from tfkit.origins import sha256
 
 
 def mend_package_cache(home: Home, say: Callable[[str], None]) -> None:
     """Removes each unpacked package that is half written or altered; conda unpacks it again when it is needed."""
-    for folder in home.conda_packages.glob("*-*-*"):
-        if folder.is_dir() and not _is_whole(folder):
-            say(f"The cached copy of {folder.name} is damaged, and will be unpacked again.")
-            remove_tree(folder)
+    with unpacking(home):
+        for folder in home.conda_packages.glob("*-*-*"):
+            if folder.is_dir() and not _is_whole(folder):
+                say(f"The cached copy of {folder.name} is damaged, and will be unpacked again.")
+                remove_tree(folder)
+
+
+def unpacking(home: Home) -> AbstractContextManager[None]:
+    """Held while conda may unpack outside a build, since a package looks damaged until that ends."""
+    return locked(home, "unpacking")
 
 
 def _is_whole(folder: Path) -> bool:

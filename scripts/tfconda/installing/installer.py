@@ -14,6 +14,7 @@ from typing import IO
 
 from tfconda.channel.listing import Entry
 from tfconda.conda_tools import conda_settings, tools
+from tfconda.conda_tools.cache_repair import unpacking
 from tfconda.credentials import Address
 from tfconda.home import Home
 from tfconda.installing import environment
@@ -61,7 +62,7 @@ class Installer:
         conda_settings.write_activation(self.home, self._program)
         # The index that the plan saw, so that conda does what was shown.
         channels = [*self._channels, *["--use-index-cache"] * planned]
-        with environment.pinned_afterwards(self.prefix, self.build.spec):
+        with unpacking(self.home), environment.pinned_afterwards(self.prefix, self.build.spec):
             action = "install" if environment.is_environment(self.prefix) else "create"
             if self._conda(action, self.prefix, *channels, *self._specs, output=output):
                 raise self._failure()

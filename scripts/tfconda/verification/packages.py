@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tfconda.conda_tools import tools
+from tfconda.conda_tools.cache_repair import unpacking
 from tfconda.conda_tools.conda_settings import ANY_GPU
 from tfconda.home import Home
 from tfconda.verification.contents import contents
@@ -33,7 +34,9 @@ def verify_package(home: Home, package: Path, conda_variables: Mapping[str, str]
         spec = _offer_alone(package, channel)
         around = package.resolve().parent.parent
         channels = [channel, *([around] if (around / "noarch/repodata.json").exists() else []), home.channel]
-        if fault := _install(home, spec, channels, prefix, conda_variables):
+        with unpacking(home):
+            fault = _install(home, spec, channels, prefix, conda_variables)
+        if fault:
             return Verdict((whole, Outcome("installation", (fault,))))
         return Verdict((whole, Outcome("installation"), *verify_environment(home, prefix).outcomes))
 
