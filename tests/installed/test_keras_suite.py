@@ -43,21 +43,26 @@ def official_python(ours_with_neighbours, tmp_path_factory):
     return folder / "bin/python"
 
 
-def outcomes(python, sources, selection):
+def outcomes(python, sources, files, left_out=()):
     """By pytest's name for each case. Keras itself comes from `sources`."""
+    (sources / "left_out.json").write_text(json.dumps(list(left_out)))
     options = ["-qq", "--tb=line", "--continue-on-collection-errors"]
     variables = {"CUDA_VISIBLE_DEVICES": "", "KERAS_BACKEND": "tensorflow", "KERAS_HOME": str(sources / "home")}
-    result = subprocess.run([python, "-m", "pytest", *options, *selection], cwd=sources, env=os.environ | variables)
+    result = subprocess.run([python, "-m", "pytest", *options, *files], cwd=sources, env=os.environ | variables)
     assert result.returncode in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
     return json.loads((sources / "outcomes.json").read_text())
 
 
 def test_what_passes_with_the_official_wheel_passes_with_ours(ours_with_neighbours, official_python, sources):
     ours = outcomes(ours_with_neighbours.prefix / "bin/python", sources, FILES)
-    theirs = outcomes(official_python, sources, [name for name, outcome in ours.items() if outcome != "passed"])
-    lost = {name for name, outcome in theirs.items() if outcome == "passed" and ours.get(name) != "passed"}
+    passed = {name for name, outcome in ours.items() if outcome == "passed"}
+    theirs = outcomes(
+        official_python, sources, sorted({name.partition("::")[0] for name in ours.keys() - passed}), passed
+    )
+    lost = {name for name, outcome in theirs.items() if outcome == "passed"}
     print(f"{len(FILES)} files: {Counter(ours.values())}; {len(lost)} of the others pass with the official wheel")
-    assert len({name.partition("::")[0] for name, outcome in ours.items() if outcome == "passed"}) >= 150
+    print(*sorted(lost), sep="\n")
+    assert len({name.partition("::")[0] for name in passed}) >= 150
 
     patterns = [pattern for patterns in SUITE["exceptions"].values() for pattern in patterns]
     excused = {pattern: fnmatch.filter(lost, f"*{pattern}") for pattern in patterns}

@@ -1,9 +1,11 @@
 import json
+import subprocess
 
 import pytest
 
 from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfkit.versions import Version
 
 pytestmark = pytest.mark.slow
 
@@ -31,3 +33,10 @@ def test_a_custom_op_with_a_cuda_kernel_builds_from_sysconfig(ours, tmp_path):
         "CPU 2.0 42.0\n",
         "CPU 2.0 42.0\nGPU 2.0 42.0\n",
     )
+
+
+def test_keras_3_saves_a_model_with_numpy_1(ours, ours_with):
+    if Version.of(ours.package("python")["version"]) >= Version.of("3.13"):
+        pytest.skip("NumPy 1.26 ends with Python 3.12")
+    program = "from tensorflow.tfconda import training; training.train_save_and_load('float32', 'CPU:0')"
+    subprocess.run([ours_with("numpy=1.26", "keras=3").prefix / "bin/python", "-I", "-c", program], check=True)

@@ -35,5 +35,5 @@ def apply_to_sources(context: Context) -> None:
         for folder, path in source.get("patches_from_tensorflow", {}).items():
             apply(context.tree / path, context.work / folder)
     for name, row in context.plan.wheels.items():
-        for patch in of_library(context, row["repackaged_as"]):
+        for patch in [*of_library(context, row["repackaged_as"]), *of_library(context, name)]:
             apply(patch, context.work / "wheels" / name)

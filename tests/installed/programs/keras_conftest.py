@@ -1,11 +1,17 @@
 """The conftest.py that Keras's tests import and its source distribution lacks. It also records each outcome."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 OUTCOMES = {}
+
+
+def name_of(case):
+    """Its parameters may show an object's address."""
+    return re.sub(" at 0x[0-9a-f]+", "", case.nodeid)
 
 
 def skip_if_backend(backend, reason):
@@ -18,8 +24,13 @@ def pytest_collectreport(report):
 
 
 def pytest_runtest_logreport(report):
-    if OUTCOMES.get(report.nodeid, "passed") == "passed":
-        OUTCOMES[report.nodeid] = report.outcome
+    if OUTCOMES.get(name_of(report), "passed") == "passed":
+        OUTCOMES[name_of(report)] = report.outcome
+
+
+def pytest_collection_modifyitems(items):
+    left_out = set(json.loads(Path("left_out.json").read_text()))
+    items[:] = [item for item in items if name_of(item) not in left_out]
 
 
 def pytest_sessionfinish():

@@ -38,7 +38,7 @@ def test_a_training_step_agrees_with_the_ordinary_executor():
 
 def test_the_import_loads_no_plugin():
     code = """
-        def loaded(): return [name in open('/proc/self/maps').read() for name in ('libtensorflow_xla', '_pjrt.so')]
+        def loaded(): return [name in open('/proc/self/maps').read() for name in ('libtensorflow_xla', '/xla_c')]
         tf.function(tf.square)(2.0)
         assert loaded() == [False, False]
         tf.function(tf.square, jit_compile=True)(tf.ones(2))
