@@ -69,10 +69,11 @@ def failure(step: Step, result: Result) -> str:
 def how_to_install(home: Home, made: Sequence[Step]) -> str:
     python = f" python={made[0].variant.python}" if len({step.variant.python for step in made}) == 1 else ""
     has_site_cuda = any(need.name == "site-cuda" for need in made[0].needs)
+    spec = '"tensorflow-gpu=*=*_site_*"' if has_site_cuda else "tensorflow-gpu"
     return (
         f"The packages are in {home.channel}. To install the build for this machine's GPU:\n\n"
         f"    tfconda install{' --site-cuda' * has_site_cuda}\n\n"
         "or with conda:\n\n"
         f"    source {home.activation_script}\n"
-        f"    conda install -c {CHANNEL_NAME} tensorflow-gpu{python}"
+        f"    conda install -c {CHANNEL_NAME} {spec}{python}"
     )

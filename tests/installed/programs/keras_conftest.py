@@ -11,7 +11,7 @@ OUTCOMES = {}
 
 def name_of(case):
     """Its parameters may show an object's address."""
-    return re.sub(" at 0x[0-9a-f]+", "", case.nodeid)
+    return re.sub("0x[0-9a-f]{8,}", "", case.nodeid)
 
 
 def skip_if_backend(backend, reason):
