@@ -28,5 +28,9 @@ def has_xla(build_string: str) -> bool:
     return "_xla_" in build_string
 
 
+def has_site_cuda(build_string: str) -> bool:
+    return "_site_" in build_string
+
+
 def names_its_inputs(build_string: str) -> bool:
     return bool(re.search(r"_h[0-9a-f]{8}_\d+$", build_string))

@@ -74,9 +74,11 @@ def run_as_jobs(
 
 def _comes_after(step: Step, to_do: Sequence[Step]) -> list[Step]:
     """Besides its needs, the first step that differs in Python or XLA alone, since that one compiles for both."""
+    if not step.is_tensorflow:
+        return list(step.needs)
     part = compiled_part(step.variant)
-    alike = (each for each in to_do if each.is_tensorflow and compiled_part(each.variant) == part)
-    return [each for each in (*step.needs, next(alike, step) if step.is_tensorflow else step) if each is not step]
+    first = next(each for each in to_do if each.is_tensorflow and compiled_part(each.variant) == part)
+    return [each for each in (*step.needs, first) if each is not step]
 
 
 def _write_order(job: _Job, settings: Settings) -> None:

@@ -43,5 +43,5 @@ def wheel(
         prefix = Path(scratch, "environment")
         installer = Installer(home, build, None, address, listed, prefix, has_own_driver=False)
         installer.install(planned=False, output=subprocess.DEVNULL)
-        path = make_wheel(home, prefix, output)
+        path = make_wheel(home, prefix, Path(scratch), output)
     print(f"To use it: pip install {shlex.quote(str(path) + '[xla]' * has_xla(build.entry.build))}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rattler import Version as CondaVersion
 from rattler import VersionSpec
 
-from tfconda.build_strings import has_xla, read_label
+from tfconda.build_strings import has_site_cuda, has_xla, read_label
 from tfconda.channel.listing import Entry
 from tfconda.choosing.offers import build_command
 from tfconda.choosing.readiness import judge_build, variant_for
@@ -31,10 +31,6 @@ class Build:
     capabilities: tuple[Capability, ...]
     cpu_level: int
     keras_majors: tuple[int, ...]  # none if it does not depend on Keras
-
-    @property
-    def has_site_cuda(self) -> bool:
-        return "_site_" in self.entry.build
 
     @property
     def spec(self) -> str:
@@ -95,7 +91,7 @@ def choose(
         build: _obstacle(build, machine, python)
         or _keras_obstacle(build, keras)
         or ("it has XLA." if no_xla and has_xla(build.entry.build) else "")
-        or ("it has conda's CUDA." if site_cuda and not build.has_site_cuda else "")
+        or ("it has conda's CUDA." if site_cuda and not has_site_cuda(build.entry.build) else "")
         for build in builds
     }
     if suitable := [build for build, obstacle in obstacles.items() if not obstacle]:
@@ -133,7 +129,7 @@ def _merit(build: Build, machine: Machine, reference_python: str) -> tuple[objec
     entry = build.entry
     python = (str(build.python) == reference_python, build.python)
     return (
-        not build.has_site_cuda,
+        not has_site_cuda(entry.build),
         exact,
         has_xla(entry.build),
         python,

@@ -3,9 +3,9 @@
 import json
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
+from tfconda.compatibility import tables
 from tfconda.conda_tools import tools
 from tfconda.home import Home
 from tfconda.verification.installation import LIBRARY_PACKAGE, PYTHON_PACKAGE, Installation, last_words
@@ -14,12 +14,12 @@ from tfconda.wheel import libraries, nvidia
 from tfkit import xla_paths
 from tfkit.errors import UserError
 from tfkit.variant import Variant
+from tfkit.versions import Version
 
 _TOOLS = ("auditwheel 6.*", "patchelf <0.18", "python 3.11.*", "wheel <1")
-_OLDEST_GLIBC_MINOR = 28
 
 
-def make_wheel(home: Home, prefix: Path, destination: Path) -> Path:
+def make_wheel(home: Home, prefix: Path, scratch: Path, destination: Path) -> Path:
     programs = tools.environment(home, "wheel", _TOOLS) / "bin"
     installation = Installation.at(home, prefix)
     build_string = installation.build_strings[PYTHON_PACKAGE]
@@ -28,20 +28,19 @@ def make_wheel(home: Home, prefix: Path, destination: Path) -> Path:
         raise UserError(f"{build_string} is of an older recipe, which finds XLA only in conda. Run `tfconda build`.")
     # As pip spells a local version. The Python is in the tag.
     version = f"{variant.tensorflow}+{build_string.partition('_')[2].replace('_', '.')}"
-    with tempfile.TemporaryDirectory(prefix="wheel-", dir=home.work) as name:
-        scratch = Path(name)
-        site, info = scratch / "site", scratch / f"site/tensorflow-{version}.dist-info"
-        _copy_files(installation, variant, site / "tensorflow", info)
-        folders = nvidia.library_folders(variant)
-        glibc = libraries.bundle(prefix, site, info / "licenses", folders, programs / "patchelf")
-        _describe(info, variant, version, _cudnn_range(prefix))
-        _run(home, scratch, programs / "wheel", "pack", site, "--dest-dir", scratch)
-        platform = f"--plat=manylinux_2_{max(glibc, _OLDEST_GLIBC_MINOR)}_x86_64"
-        options = [platform, "--only-plat", "--disable-isa-ext-check", f"--exclude={libraries.FROM_NVIDIA}*"]
-        _run(home, scratch, programs / "auditwheel", "repair", *options, "-w", scratch / "done", *scratch.glob("*.whl"))
-        [wheel] = scratch.glob("done/*.whl")
-        draft = Path(shutil.move(wheel, destination / f".{wheel.name}"))
-        return draft.replace(destination / wheel.name)
+    site, info = scratch / "site", scratch / f"site/tensorflow-{version}.dist-info"
+    _copy_files(installation, variant, site / "tensorflow", info)
+    folders = nvidia.library_folders(variant)
+    glibc = libraries.bundle(prefix, site, info / "licenses", folders, programs / "patchelf")
+    _describe(info, variant, version, _cudnn_range(prefix))
+    _run(home, scratch, programs / "wheel", "pack", site, "--dest-dir", scratch)
+    oldest_glibc = Version.of(tables.read("host")["glibc"])
+    platform = f"--plat=manylinux_2_{max(glibc, oldest_glibc[1])}_x86_64"
+    options = [platform, "--only-plat", "--disable-isa-ext-check", f"--exclude={libraries.FROM_NVIDIA}*"]
+    _run(home, scratch, programs / "auditwheel", "repair", *options, "-w", scratch / "done", *scratch.glob("*.whl"))
+    [wheel] = scratch.glob("done/*.whl")
+    draft = Path(shutil.move(wheel, destination / f".{wheel.name}"))
+    return draft.replace(destination / wheel.name)
 
 
 def _copy_files(installation: Installation, variant: Variant, package: Path, info: Path) -> None:
