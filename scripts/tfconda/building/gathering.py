@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tfconda.building.runner import Builder
 from tfconda.conda_tools import tools
-from tfconda.conda_tools.cache_repair import mend_package_cache
+from tfconda.conda_tools.package_cache import mend_package_cache
 from tfconda.display.log import Log
 from tfconda.display.progress import Progress
 from tfconda.home import Home

@@ -17,7 +17,7 @@ from tfconda.channel.adding import add_packages
 from tfconda.channel.stamps import Stamp
 from tfconda.conda_plugin.handover import REMOTE_CACHE, remote_cache_variables
 from tfconda.conda_tools import tools
-from tfconda.conda_tools.cache_repair import mend_package_cache
+from tfconda.conda_tools.package_cache import drop_unpacked_archives, mend_package_cache
 from tfconda.display.log import Log
 from tfconda.display.progress import Progress
 from tfconda.files import remove_tree, write_atomically
@@ -140,6 +140,9 @@ class _Run:
                 self._progress.begin(self._step.name, name)
                 if not stage():
                     raise StageFailedError(name)
+                # Another step's conda may be about to unpack one.
+                if not self._settings.beside_others:
+                    drop_unpacked_archives(self._home)
                 finished.append(name)
                 write_atomically(self._record, json.dumps({self._identity: finished}))
         self._record.unlink()

@@ -14,7 +14,7 @@ from typing import IO
 
 from tfconda.channel.listing import Entry
 from tfconda.conda_tools import conda_settings, tools
-from tfconda.conda_tools.cache_repair import unpacking
+from tfconda.conda_tools.package_cache import unpacking
 from tfconda.credentials import Address
 from tfconda.home import Home
 from tfconda.installing import environment

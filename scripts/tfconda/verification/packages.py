@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tfconda.conda_tools import tools
-from tfconda.conda_tools.cache_repair import unpacking
 from tfconda.conda_tools.conda_settings import ANY_GPU
+from tfconda.conda_tools.package_cache import unpacking
 from tfconda.home import Home
 from tfconda.verification.contents import contents
 from tfconda.verification.installation import PACKAGES

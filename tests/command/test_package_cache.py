@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from tfconda.conda_tools.cache_repair import mend_package_cache, unpacking
+from tfconda.conda_tools.package_cache import drop_unpacked_archives, mend_package_cache, unpacking
 from tfconda.home import Home
 
 CONTENT = b"#define VERSION 1\n"
@@ -52,3 +52,17 @@ def test_a_package_that_an_install_is_unpacking_stays(tmp_path):
         (info / "paths.json").write_text('{"paths": []}')
         (info / "repodata_record.json").write_text("{}")
     assert info.exists()
+
+
+def test_only_an_archive_that_is_wholly_unpacked_is_dropped(tmp_path):
+    home = Home(tmp_path)
+    for name in ("a-1.2-0/info/repodata_record.json", "b-1-0/info/repodata_record.json", "half-1-0/info/paths.json"):
+        (home.conda_packages / name).parent.mkdir(parents=True)
+        (home.conda_packages / name).touch()
+    for name in ("a-1.2-0.conda", "b-1-0.tar.bz2", "half-1-0.conda", "packed-1-0.conda"):
+        (home.conda_packages / name).touch()
+    drop_unpacked_archives(home)
+    assert {path.name for path in home.conda_packages.iterdir() if path.is_file()} == {
+        "half-1-0.conda",
+        "packed-1-0.conda",
+    }

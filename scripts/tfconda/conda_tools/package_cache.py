@@ -1,4 +1,4 @@
-"""Keeps damaged packages in conda's cache out of a build. conda itself links them, at most with a warning."""
+"""Keeps conda's package cache small, and damaged packages out of a build. conda itself would link them."""
 
 import json
 from collections.abc import Callable
@@ -10,6 +10,9 @@ from tfconda.home import Home
 from tfconda.locks import locked
 from tfkit.origins import sha256
 
+# conda writes it last.
+_RECORD = "info/repodata_record.json"
+
 
 def mend_package_cache(home: Home, say: Callable[[str], None]) -> None:
     """Removes each unpacked package that is half written or altered; conda unpacks it again when it is needed."""
@@ -20,6 +23,15 @@ def mend_package_cache(home: Home, say: Callable[[str], None]) -> None:
                 remove_tree(folder)
 
 
+def drop_unpacked_archives(home: Home) -> None:
+    """conda keeps each download beside its unpacked copy, and reads only the copy."""
+    with unpacking(home):
+        for suffix in (".conda", ".tar.bz2"):
+            for archive in home.conda_packages.glob(f"*{suffix}"):
+                if (archive.with_name(archive.name.removesuffix(suffix)) / _RECORD).exists():
+                    archive.unlink()
+
+
 def unpacking(home: Home) -> AbstractContextManager[None]:
     """Held while conda may unpack outside a build, since a package looks damaged until that ends."""
     return locked(home, "unpacking")
@@ -27,8 +39,8 @@ def unpacking(home: Home) -> AbstractContextManager[None]:
 
 def _is_whole(folder: Path) -> bool:
     try:
-        # conda writes its record last, so only a file that is newer can have been edited.
-        unpacked = (folder / "info/repodata_record.json").stat().st_mtime_ns
+        # Only a file that is newer can have been edited.
+        unpacked = (folder / _RECORD).stat().st_mtime_ns
         for entry in json.loads((folder / "info/paths.json").read_bytes())["paths"]:
             if entry["path_type"] != "hardlink":
                 continue
