@@ -47,8 +47,7 @@ def build(context: Context, smoke_only: bool) -> None:
         if minutes := os.environ.get("TFCONDA_PORT_MINUTES"):
             port_check.run(context, 60 * int(minutes))
     else:
-        print("tfconda-milestones:", *context.plan["milestones"], flush=True)
-        bazel.build(context, *targets)
+        bazel.build(context, *targets, tells_work=True)
         stage("assembling")
         c_package.assemble(context)
         python_package.assemble(context)

@@ -3,6 +3,7 @@ import json
 import pytest
 from tfbuild import bazel, cuda, sources
 from tfbuild.context import Context, identity
+from tfbuild.work_left import WorkLeft
 
 from tfkit import allowance
 from tfkit.errors import UserError
@@ -82,3 +83,18 @@ def test_an_altered_source_is_not_unpacked(context):
     with pytest.raises(UserError, match="is damaged"):
         sources.unpack(context)
     assert not context.work.exists()
+
+
+def test_work_from_a_cache_is_no_longer_left_and_does_not_count_as_compiled(context, tmp_path, monkeypatch):
+    monkeypatch.setattr(Context, "release_folder", tmp_path)
+    costs = {"a": 10, "b": 20, "c.cu": 100, "d": 1000, "xla/a": 5000}
+    (tmp_path / "action-costs.json").write_text(json.dumps(costs))
+    context.variant["xla"] = "false"
+    context.action_log.parent.mkdir(parents=True)
+    work = WorkLeft(context)
+    ended = ["groups/lib.so/core/a.cc.1f.a", "_objs/b/b.pic.o", "_objs/c/c.cu.pic.o", "lib.so"]
+    events = [{"id": {"actionCompleted": {"primaryOutput": output}}} for output in ended] + [{"id": {"progress": {}}}]
+    (context.work / "events.json").write_text("".join(json.dumps(event) + "\n" for event in events) + '{"id": {"act')
+    actions = [{"output": f"{ended[0]}.1.o"}, {"output": ended[1], "first_cost": {}}, {"name": "lib.so"}]
+    context.action_log.write_text("".join(json.dumps(action) + "\n" for action in actions))
+    assert work.line() == "tfconda-work: 10 1000 1210"

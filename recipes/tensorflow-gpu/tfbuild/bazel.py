@@ -15,6 +15,7 @@ from tfkit import allowance
 from tfkit.errors import UserError
 
 from .context import Context
+from .work_left import WorkLeft
 
 # nvcc runs its parts through /bin/sh, and each shell has its own line around the word Killed.
 OUT_OF_MEMORY = re.compile(r"\bKilled\b|(?i:signal 9\b|out of memory|Cannot allocate memory)")
@@ -23,11 +24,13 @@ _REMOTE_ERROR = 34  # Bazel's exit status
 _TIMED_OUT = 124  # timeout's
 
 
-def build(context: Context, *arguments: str, seconds: int = 0) -> None:
+def build(context: Context, *arguments: str, seconds: int = 0, tells_work: bool = False) -> None:
     """With `seconds`, Bazel is stopped after that long, which is no failure."""
     jobs = allowance.jobs()
     while True:
-        status, lacked_memory = _run(context, [f"--jobs={jobs}", f"--local_cpu_resources={jobs}", *arguments], seconds)
+        work = WorkLeft(context) if tells_work else None
+        flags = [f"--jobs={jobs}", f"--local_cpu_resources={jobs}", *(work.bazel_flags if work else [])]
+        status, lacked_memory = _run(context, [*flags, *arguments], seconds, work)
         if not status:
             return
         if status == _REMOTE_ERROR and os.environ.pop(_REMOTE_CACHE_FILE, ""):
@@ -61,7 +64,7 @@ def variables(context: Context) -> dict[str, str]:
     return {"PATH": f"{context.build_prefix}/bin:{os.defpath}", "HOME": str(context.work), "USER": "tfconda"}
 
 
-def _run(context: Context, arguments: list[str], seconds: int) -> tuple[int, bool]:
+def _run(context: Context, arguments: list[str], seconds: int, work: WorkLeft | None) -> tuple[int, bool]:
     """Returns the exit status, and whether anything died for lack of memory."""
     display = ["--curses=no", "--color=no", "--show_progress_rate_limit=5", "--show_result=0"]
     limit = ["timeout", "--foreground", "--signal=INT", str(seconds)] if seconds else []
@@ -71,6 +74,8 @@ def _run(context: Context, arguments: list[str], seconds: int) -> tuple[int, boo
         command, cwd=context.tree, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
     ) as process:
         for line in process.stdout or ():
+            if work and line.startswith("["):
+                print(work.line())
             print(line, end="", flush=True)
             lacked_memory |= bool(OUT_OF_MEMORY.search(line))
             has_failed |= line.startswith("ERROR:") and " failed: " in line

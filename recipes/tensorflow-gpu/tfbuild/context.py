@@ -80,6 +80,11 @@ class Context:
         return self.repositories / "toolchain/private"
 
     @property
+    def action_log(self) -> Path:
+        """A link to the file in the home's logs."""
+        return self.repositories / "toolchain/state/actions.jsonl"
+
+    @property
     def outputs(self) -> Path:
         return self.work / "bazel/execroot/org_tensorflow/bazel-out/k8-opt/bin"
 

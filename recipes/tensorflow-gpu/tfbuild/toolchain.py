@@ -23,7 +23,7 @@ def prepare(context: Context, action_log: Path) -> None:
     objects = context.home / "cache/objects"
     objects.mkdir(parents=True, exist_ok=True)
     files.link(folder / "state/objects", objects)
-    files.link(folder / "state/actions.jsonl", action_log)
+    files.link(context.action_log, action_log)
 
     settings = {
         "cpu_level": context.variant["cpu_level"],

@@ -13,7 +13,7 @@ from rich.text import Text
 from tfconda.display.pace import Pace
 
 _STAGE = re.compile(r"tfconda-stage: (.+)")
-_MILESTONES = re.compile(r"tfconda-milestones: ([\d ]+)")
+_WORK = re.compile(r"tfconda-work: (\d+) (\d+) (\d+)")
 _ACTIONS = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
 _PLAIN_LINE_SECONDS = 60
 
@@ -25,33 +25,34 @@ class Progress:
         self._console = console
         self._clock = clock
         self._started = self._printed = clock()
-        self._subject = self._stage = ""
-        self._pace = Pace()
+        self._subject = self._stage = self._actions = ""
+        self._pace: Pace | None = None
 
     def say(self, message: str) -> None:
         self._console.print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def begin(self, subject: str, stage: str) -> None:
         self._subject, self._stage = subject, stage
-        self._pace = Pace()
+        self._actions, self._pace = "", None
         self._print()
 
     def read(self, line: str) -> None:
         if stage := _STAGE.match(line):
             self.begin(self._subject, stage[1].strip())
-        elif milestones := _MILESTONES.match(line):
-            self._pace = Pace([int(number) for number in milestones[1].split()])
+        elif work := _WORK.match(line):
+            self._pace = self._pace or Pace(self._clock())
+            self._pace.note(self._clock(), *map(int, work.groups()))
         elif actions := _ACTIONS.match(line):
-            self._count(*(int(number.replace(",", "")) for number in actions.groups()))
+            self._actions = f", {actions[1]} of {actions[2]} actions"
+            if not self._console.is_interactive and self._clock() - self._printed >= _PLAIN_LINE_SECONDS:
+                self._print()
 
     def status(self) -> str:
         text = f"[{duration(self._clock() - self._started)}] {self._subject}: {self._stage}"
-        pace = self._pace
-        if pace.total:
-            text += f", {pace.done:,} of {pace.total:,} actions"
-        if (left := pace.seconds_left()) is not None:
-            text += f", about {duration(left)} left"
-        return text
+        if not (pace := self._pace):
+            return text + self._actions
+        left = pace.seconds_left
+        return f"{text}, {pace.share_done:.0%}" + ("" if left is None else f", about {duration(left)} left")
 
     @contextmanager
     def shown(self) -> Iterator[None]:
@@ -66,12 +67,6 @@ class Progress:
 
         with Live(get_renderable=draw, console=self._console, transient=True):
             yield
-
-    def _count(self, done: int, total: int) -> None:
-        now = self._clock()
-        self._pace.count(now, done, total)
-        if not self._console.is_interactive and now - self._printed >= _PLAIN_LINE_SECONDS:
-            self._print()
 
     def _print(self) -> None:
         self._printed = self._clock()

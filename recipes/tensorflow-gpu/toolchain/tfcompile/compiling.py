@@ -31,11 +31,11 @@ def run(job: Compilation) -> None:
     key = object_cache.key(command, job.search, [*map(object_cache.digest, [*identities, *sources])], *sources)
     if hit := object_cache.fetch(key, job.output):
         files, clash = list(hit["files"]), hit.get("clash")
-        ledger.record(kind, sources[0], files=len(sources), first_cost=hit["cost"])
+        ledger.record(kind, sources[0], files=len(sources), output=job.output, first_cost=hit["cost"])
     else:
         files, clash = _run_compiler(command, job)
         object_cache.store(key, job.output, files, cost=ledger.cost(), clash=clash)
-        ledger.record(kind, sources[0], files=0 if clash else len(sources))
+        ledger.record(kind, sources[0], files=0 if clash else len(sources), output=job.output)
     if clash:
         raise ClashError(clash)
     if job.depfile:
