@@ -16,6 +16,7 @@ class Action(NamedTuple):
     megabytes: int
     kind: str
     name: str
+    output: str
 
 
 def actions_in(logs: list[Path]) -> list[Action]:
@@ -25,7 +26,8 @@ def actions_in(logs: list[Path]) -> list[Action]:
         cost, kind, name = entry.get("first_cost", entry), entry["kind"], entry["name"]
         if kind == "clang":
             kind += ", kernels" if "/kernels/" in name else ", the rest"
-        latest[kind, name] = Action(cost["cpu_seconds"], cost["peak_megabytes"], kind, name)
+        output = entry.get("output", name)
+        latest[kind, output] = Action(cost["cpu_seconds"], cost["peak_megabytes"], kind, name, output)
     return sorted(latest.values(), reverse=True)
 
 

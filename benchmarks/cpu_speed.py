@@ -1,6 +1,7 @@
 """Times two TensorFlows on the CPU: python3 benchmarks/cpu_speed.py OUR_ENVIRONMENT OTHER_ENVIRONMENT
 
-The other one runs with its oneDNN ops off and on. They take turns, and each figure is the best of its rounds.
+Both run at their defaults; TF_ENABLE_ONEDNN_OPTS applies to both. They take turns, and each figure is the best of its
+rounds.
 """
 
 import argparse
@@ -55,8 +56,8 @@ def measure_here() -> None:
     print(json.dumps(figures))
 
 
-def measure_in(prefix: Path, onednn: str) -> dict[str, float]:
-    variables = os.environ | {"TF_ENABLE_ONEDNN_OPTS": onednn, "CUDA_VISIBLE_DEVICES": "", "TF_CPP_MIN_LOG_LEVEL": "3"}
+def measure_in(prefix: Path) -> dict[str, float]:
+    variables = os.environ | {"CUDA_VISIBLE_DEVICES": "", "TF_CPP_MIN_LOG_LEVEL": "3"}
     output = subprocess.check_output([prefix / "bin/python", "-I", __file__, "--here"], env=variables)
     return dict(json.loads(output))
 
@@ -67,12 +68,11 @@ def main() -> None:
     parser.add_argument("other", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    columns = [(options.ours, "0"), (options.other, "0"), (options.other, "1")]
-    rounds = [[measure_in(*column) for column in columns] for _ in range(options.rounds)]
-    print("| What | Ours | Other, oneDNN off | Other, oneDNN on | Ours / off |\n|---|---|---|---|---|")
+    rounds = [[measure_in(prefix) for prefix in (options.ours, options.other)] for _ in range(options.rounds)]
+    print("| What | Ours | Other | Ratio |\n|---|---|---|---|")
     for name in rounds[0][0]:
-        ours, off, on = (min(figures[name] for figures in column) for column in zip(*rounds, strict=True))
-        print(f"| {name} | {ours:.1f} | {off:.1f} | {on:.1f} | {ours / off:.2f} |")
+        ours, other = (min(figures[name] for figures in column) for column in zip(*rounds, strict=True))
+        print(f"| {name} | {ours:.1f} | {other:.1f} | {ours / other:.2f} |")
 
 
 if __name__ == "__main__":

@@ -12,36 +12,39 @@ from benchmarks.table.figures import Figures
 from benchmarks.table.watch import profile_table
 
 GOALS = {
-    "cold": ("Cold build, CPU time of all actions", "4.5 core-hours or less; aim for 3"),
-    "plain": ("A sample of compiles, against plain Bazel settings", "1.6 times faster or more"),
-    "python": ("One more Python", "10% of cold or less"),
-    "capability": ("One more capability", "only GPU code; 50% of cold or less"),
-    "unchanged": ("Nothing changed, work folder gone, cache warm", "10 min or less; seconds if in the channel"),
+    "cold": ("Cold build, CPU time of all actions", ""),
+    "sample": ("A sample of compiles, against commit 91cf399's settings", "0.7 or less"),
+    "outside": ("Time outside the compiling", "4 min or less"),
+    "longest": ("Longest action", "90 s or less"),
     "memory": ("Peak memory with two jobs", "8 GB or less"),
-    "size": ("libtensorflow and tensorflow-gpu", "135 MB and 600 MB or less"),
-    "import": ("`import tensorflow`, beside conda-forge's CPU build", "1.00 or less"),
-    "cpu": ("matmul, convolution, Keras and tf.data, beside it with oneDNN off", "1.10 or less"),
-    "gpu": ("GPU matmul and convolutions, beside PyTorch", "90% of its speed or more"),
+    "disk": ("Disk for one variant", "8 GB or less"),
+    "left": ("The time left that is shown, after the first tenth", "within 25%"),
+    "capability": ("One more capability", "30% of cold or less"),
+    "python": ("One more Python", "10% of cold or less"),
+    "unchanged": ("Nothing changed, work folder gone, cache warm", "10 min or less; seconds if in the channel"),
+    "size": ("libtensorflow and tensorflow-gpu", "110 MB to download"),
+    "cpu": ("Convolution and a Keras step on the CPU, beside the official wheel", "1.1 or less"),
+    "gpu": ("ResNet-50 without XLA, beside eager PyTorch", "1.5 or less"),
 }
 
 
 def main() -> None:
     figures = Figures()
     measures: dict[str, Callable[[], dict[str, str]]] = {
-        "cold": lambda: {"cold": builds.cold(figures)},
-        "plain": lambda: {"plain": package.table_of("plain_settings")["all"][-1]},
+        "cold": lambda: builds.cold(figures),
+        "sample": lambda: {"sample": package.table_of("compile_sample")["all"][-1]},
         "python": lambda: {"python": builds.python(figures)},
         "capability": lambda: {"capability": builds.capability(figures)},
         "unchanged": lambda: {"unchanged": builds.unchanged(figures)},
         "size": lambda: {"size": package.size(options.ours)},
-        "cpu": lambda: package.cpu(options.ours, options.other),
+        "cpu": lambda: {"cpu": package.cpu(options.ours, options.other)},
         "gpu": lambda: {"gpu": package.gpu(options.ours, options.pytorch)},
     }
     parser = argparse.ArgumentParser("scripts/dev benchmarks.table", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(measures))
     parser.add_argument("--ours", type=Path, default=figures.home.environments / "tensorflow", help="our environment")
-    parser.add_argument("--other", type=Path, help="for cpu: an environment with conda-forge's TensorFlow")
-    parser.add_argument("--pytorch", help="for gpu: a Python with PyTorch")
+    parser.add_argument("--other", type=Path, help="for cpu: an environment with the official tensorflow-cpu wheel")
+    parser.add_argument("--pytorch", help="for gpu: a Python with PyTorch and torchvision")
     for option in ("--cuda", "--capability"):
         parser.add_argument(option, help=f"of the cold build, in place of {builds.REFERENCE[option]}")
     options = parser.parse_args()

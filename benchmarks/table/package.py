@@ -24,12 +24,11 @@ def size(prefix: Path) -> str:
     return f"{download / 1e6:.0f} MB to download, {installed / 1e6:.0f} MB installed"
 
 
-def cpu(ours: Path, other: Path) -> dict[str, str]:
-    time, memory, *workloads = table_of("cpu_speed.py", ours, other).values()
-    ratios = ", ".join(cells[-1] for cells in workloads[:4])
-    return {"import": f"{time[-1]} of its time, {memory[-1]} of its memory", "cpu": f"{ratios} of its time"}
+def cpu(ours: Path, other: Path) -> str:
+    rows = table_of("cpu_speed.py", ours, other)
+    return " and ".join(cells[-1] for name, cells in rows.items() if name.startswith(("convolution", "Keras")))
 
 
 def gpu(ours: Path, pytorch: str) -> str:
-    shares = [int(cells[-1][:-1]) for cells in table_of("gpu_speed.py", ours / "bin/python", pytorch).values()]
-    return f"{min(shares)}% to {max(shares)}%"
+    [cells] = table_of("without_xla.py", ours / "bin/python", pytorch).values()
+    return cells[-1]

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from benchmarks.build_cost import actions_in
-from benchmarks.table import ROOT
+from benchmarks.table import ROOT, timeline
 from benchmarks.table.figures import Figures
 from benchmarks.table.watch import watch
 
@@ -27,9 +27,9 @@ def table(*arguments):
 
 
 def test_figures_that_name_no_variant_are_of_the_reference(figures):
-    figures.values["cold"] = "2.39 core-hours"
+    figures.values["cold"] = "143 core-minutes"
     figures.save()
-    assert "| 2.39 core-hours |" in table("--cuda", "13.1").stdout
+    assert "| 143 core-minutes |" in table("--cuda", "13.1").stdout
     refused = table("--cuda", "12.9")
     assert refused.returncode == 2
     assert "another variant" in refused.stderr
@@ -61,3 +61,16 @@ def test_gcc_is_one_of_nvccs_steps_only_under_nvcc(figures, tmp_path, parent, co
     profile = figures.values["profiles"]["cold"]
     assert profile[counted_as] > 0
     assert set(profile) <= {counted_as, ""}
+
+
+def test_the_time_left_is_judged_between_the_first_tenth_and_the_last_minutes():
+    lines = [
+        "[0:02:00] tensorflow-gpu: compiling\n",
+        "[0:05:00] tensorflow-gpu: compiling, 3%, about 5:00:00 left\n",
+        "[0:12:00] tensorflow-gpu: compiling, 15%, about 1:00:00 left\n",
+        "[0:42:00] tensorflow-gpu: compiling, 70%, about 0:18:00 left\n",
+        "[1:01:00] tensorflow-gpu: compiling, 99%, about 0:00:01 left\n",
+        "[1:02:00] tensorflow-gpu: assembling\n",
+    ]
+    assert timeline.compiling_seconds(lines) == 3600
+    assert timeline.errors_of_time_left(lines).startswith("-10% to +20%")

@@ -1,4 +1,4 @@
-"""Compiles a seeded sample of files with our settings and with plain ones: python3 benchmarks/plain_settings
+"""Compiles a seeded sample of files with our settings and an earlier commit's: python3 benchmarks/compile_sample
 
 The sample needs the recipe's workspace, so this runs the smoke build of a copy of the recipe with sample.py added.
 Build the reference variant first: the cache then supplies the generated headers.
@@ -12,15 +12,16 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+EARLIER_COMPILER = "91cf399:recipes/tensorflow-gpu/toolchain/tfcompile"
 
 with tempfile.TemporaryDirectory() as folder:
-    copy = Path(folder, "checkout")
+    copy, earlier, table = (Path(folder, name) for name in ("checkout", "tfcompile.zip", "table.md"))
+    subprocess.run(["git", "archive", f"--output={earlier}", EARLIER_COMPILER], cwd=ROOT, check=True)
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*"))
     steps = copy / "recipes/tensorflow-gpu/tfbuild"
     shutil.copy(HERE / "sample.py", steps)
-    table = Path(folder, "table.md")
     with (steps / "smoke.py").open("a") as smoke:
-        smoke.write(f"\nfrom .sample import after\n\nrun = after(run, {str(table)!r})\n")
+        smoke.write(f"\nfrom .sample import after\n\nrun = after(run, {str(earlier)!r}, {str(table)!r})\n")
     build = [sys.executable, str(copy / "tfconda"), "build", "--smoke", "--capability", "9.0"]
     if status := subprocess.call(build, stdout=sys.stderr):
         sys.exit(status)
