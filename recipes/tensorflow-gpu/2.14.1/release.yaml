@@ -281,7 +281,7 @@ libraries:
     use: private
     files: libdnnl.so
     repository: onednn
-    headers: {include/dnnl*.h: ., include/oneapi: .}
+    headers: {include/dnnl*: ., include/oneapi: .}
   re2:
     version: 2023.03.02.*
     use: private
@@ -380,8 +380,6 @@ removed:
     packages: [tensorflow/core/runtime_fallback, tensorflow/core/tfrt]
   TPU:
     packages: [tensorflow/core/tpu, tensorflow/compiler/xla/stream_executor/tpu]
-  oneDNN's ops:
-    packages: [tensorflow/core/kernels/mkl]
   What our CUDA stubs and conda's ICU replace:
     packages: [tensorflow/tsl/cuda, third_party/icu/data]
 
@@ -414,7 +412,6 @@ code_generators:
 # Applied in this order, with no fuzz.
 patches:
   port/build/no-git-checkout.patch: {}
-  port/build/no-onednn-ops.patch: {}
   port/cuda/capabilities.patch: {}
   port/cuda/plain-comparisons.patch: {}
   port/cuda/quiet-start.patch: {}
@@ -439,6 +436,7 @@ patches:
   port/libraries/protobuf-7.patch: {}
   port/libraries/re2-2023-03.patch: {}
   port/libraries/wrapt.patch: {}
+  port/libraries/onednn-3-12.patch: {}
   port/no-compiler-stack/approximate-top-k.patch: {}
   port/no-compiler-stack/compiler-ir.patch: {}
   port/no-compiler-stack/dynamic-slices.patch: {}
@@ -469,12 +467,14 @@ patches:
   upstream-bugs/elementwise-precision.patch: {}
   upstream-bugs/empty-batches.patch: {}
   upstream-bugs/extremes-of-nan.patch: {}
-  upstream-bugs/plain-kernels-without-onednn.patch: {}
   upstream-bugs/pointwise-conv-depth.patch: {}
   upstream-bugs/reductions-of-infinities.patch: {}
   upstream-bugs/skipped-indices.patch: {}
   upstream-bugs/sparse-slice-size.patch: {}
   upstream-bugs/special-functions.patch: {}
+  upstream-bugs/sums-in-16-bits.patch: {}
+  upstream-bugs/onednn-convolutions.patch: {}
+  upstream-bugs/lost-nans-on-the-cpu.patch: {}
   compile-time/argmax-in-three-dimensions.patch: {}
   compile-time/einsum-shares-matmul.patch: {}
   compile-time/link-in-layers.patch: {}
@@ -491,6 +491,8 @@ patches:
   run-time/pinned-batches.patch: {}
   run-time/eager-copies-in-order.patch: {}
   run-time/cheaper-calls.patch: {}
+  run-time/per-channel.patch: {}
+  run-time/column-reductions.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:
@@ -523,6 +525,7 @@ group_sizes:
   tensorflow/core/kernels/linalg/matrix_square_root: 1
   tensorflow/core/kernels/linalg/matrix_logarithm: 1
   tensorflow/core/kernels/segment_reduction_ops_impl: 1
+  tensorflow/core/kernels/mkl/: 6
   tensorflow/core/kernels/cwise_op: 5
   tensorflow/core/kernels/data/: 12
   tensorflow/core/kernels/linalg/: 4
@@ -550,12 +553,6 @@ copied_headers:
   local_config_cuda/cuda/root/third_party/gpus/cuda/cuda_config.h: third_party/gpus/cuda
   ml_dtypes/root/include: .
   nsync/public/*.h: .
-
-# Actions done after each equal share of a cold build's time, from which the time left is told.
-# Read them off the progress lines of such a build with two jobs.
-milestones:
-  [312, 573, 615, 636, 654, 856, 871, 894, 908, 923,
-   937, 946, 956, 972, 998, 1010, 1090, 1130, 1152, 1221]
 
 python:
   # Each takes the .py files and compiles the .proto files that it matches.

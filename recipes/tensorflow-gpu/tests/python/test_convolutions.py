@@ -30,7 +30,7 @@ def expected(images, filters, upstream):
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
 @pytest.mark.parametrize(("inputs", "outputs"), CHANNELS)
-@pytest.mark.parametrize(("image", "window"), SIDES)
+@pytest.mark.parametrize(("image", "window"), [*SIDES, ((48, 45), (1, 1))])
 def test_convolutions_and_their_gradients(image, window, inputs, outputs, dtype):
     rng = np.random.default_rng(0)
     shapes = (2, *image, inputs), (*window, inputs, outputs), (2, *np.subtract(image, window) + 1, outputs)

@@ -121,6 +121,14 @@ def test_select(rng, dtype):
         same(tf.where(condition, x, y), np.where(condition, x, y))
 
 
+@pytest.mark.parametrize("dtype", TYPES)
+def test_select_in_whole_packs(rng, dtype):
+    for _ in range(ROUNDS):
+        x, y = (values(rng, squashed(rng, (3, 5, 2, 48)), dtype) for _ in "xy")
+        condition = rng.random(squashed(rng, (3, 5, 2, 48))) < 0.5
+        same(tf.where(condition, x, y), np.where(condition, x, y))
+
+
 def test_transposing_a_batch_of_sparse_matrices(rng):
     x = values(rng, (5, 65, 127)) * (rng.random((5, 65, 127)) < 0.5)
     sparse = sparse_csr_matrix_ops.dense_to_csr_sparse_matrix(x, np.argwhere(x))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 _DIRECTIVE = re.compile(rb"^#\s*(include|define|if\w*|elif|else|endif)\b[ \t]*(.*)", re.MULTILINE)
 _NEVER = re.compile(
-    rb"(defined)?\(?\s*(TENSORFLOW_USE_ROCM|INTEL_MKL|ENABLE_MKL|PLATFORM_GOOGLE|IS_MOBILE_PLATFORM"
+    rb"(defined)?\(?\s*(TENSORFLOW_USE_ROCM|ENABLE_MKL|PLATFORM_GOOGLE|IS_MOBILE_PLATFORM"
     rb"|GOOGLE_TENSORRT|_WIN32|__APPLE__|__ANDROID__|TF_GPU_USE_PJRT|AMD_ZENDNN)\b[^|]*$"
 )
 _EIGEN_TENSOR = "third_party/eigen3/unsupported/Eigen/CXX11/Tensor"

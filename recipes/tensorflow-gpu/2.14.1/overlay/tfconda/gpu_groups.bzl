@@ -44,6 +44,7 @@ GROUPS = [
     ],
     [
         "broadcast_to_op", "image:mirror_pad_op", "linalg:einsum_op", "strided_copy", "batch_norm_op", "argmax_op",
+        "per_channel",
     ],
     [
         "list_kernels",

@@ -17,4 +17,8 @@ Status ComputeSubproblem(OpKernel* kernel, OpKernelContext* context,
 // `kernel` on each, sets the context's output or status, and returns true.
 bool ComputeByGroups(OpKernel* kernel, OpKernelContext* context);
 
+// The same for one of oneDNN's kernels in three dimensions, which have no
+// groups: the ordinary kernel runs in its place.
+bool ComputeGroupsWithoutOneDnn(OpKernel* kernel, OpKernelContext* context);
+
 }  // namespace tensorflow
