@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
@@ -97,5 +98,5 @@ def outcomes():
 
 
 if __name__ == "__main__":
-    with open(sys.argv[1], "wb") as file, tf.device("CPU"):
+    with Path(sys.argv[1]).open("wb") as file, tf.device("CPU"):
         pickle.dump((_pywrap_util_port.IsMklEnabled(), dict(outcomes())), file)
