@@ -17,6 +17,13 @@ def convolution(**options):
     return lambda x, w: nn.convolution(x, w, **options)
 
 
+def widely_padded(data_format):
+    """Some windows lie wholly in the padding."""
+    padding = [[0, 0], [3, 0], [1, 3]]
+    padding.insert(data_format.index("C"), [0, 0])
+    return lambda x, w: nn.conv2d(x, w, 1, padding, data_format)
+
+
 def fused(activation, operation):
     return lambda x, w, bias: activation(nn.bias_add(operation(x, w), bias))
 
@@ -36,6 +43,8 @@ CASES = {
     "strided conv": (convolution(strides=2, padding="SAME"), IMAGES, FILTER),
     "dilated conv": (lambda x, w: nn.conv2d(x, w, 1, "SAME", dilations=2), IMAGES, FILTER),
     "padded conv": (lambda x, w: nn.conv2d(x, w, 1, [[0, 0], [1, 2], [0, 1], [0, 0]]), IMAGES, FILTER),
+    "widely padded": (widely_padded("NHWC"), IMAGES, FILTER),
+    "widely padded, channels first": (widely_padded("NCHW"), (2, 8, 7, 6), FILTER),
     "pad, then conv": (lambda x, w: nn.convolution(tf.pad(x, [[0, 0], [1, 2], [2, 1], [0, 0]]), w), IMAGES, FILTER),
     "grouped conv": (convolution(), IMAGES, (3, 2, 4, 6)),
     "channels first": (convolution(data_format="NCHW"), (2, 8, 7, 6), FILTER),

@@ -47,6 +47,13 @@ def test_convolutions_and_their_gradients(image, window, inputs, outputs, dtype)
         np.testing.assert_allclose(ours, numpys, atol=0.4)
 
 
+def test_windows_that_lie_wholly_in_the_padding_in_bfloat16():
+    with tf.device("CPU"):
+        images, filters = tf.ones((1, 2, 3, 3), "bfloat16"), tf.ones((2, 2, 3, 3), "bfloat16")
+        output = tf.nn.conv2d(images, filters, 1, [[0, 0], [1, 0], [0, 2], [0, 0]])
+    assert tf.cast(output, "float32").numpy()[0, ..., 0].tolist() == [[6, 6, 3, 0], [12, 12, 6, 0]]
+
+
 def convolve(images, filters, upstream, **options):
     with tf.device("CPU"), tf.GradientTape() as tape:
         tape.watch([images, filters])
