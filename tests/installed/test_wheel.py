@@ -38,4 +38,7 @@ def test_the_wheel_installs_and_runs_with_and_without_xla(ours, tmp_path):
     subprocess.run([python, "-m", "pip", "install", "--no-compile", "pytest", "scipy"], check=True)
     options = ["-c", os.devnull, "-p", "no:cacheprovider", "-k", "not build_info_names"]  # that reads conda's record
     subprocess.run([python, "-m", "pytest", *options, suite.TENSORFLOW / "tests/python"], cwd=tmp_path, check=True)
-    assert b"--dir" in subprocess.check_output([python.with_name("saved_model_cli"), "show", "--help"])
+    save = "import tensorflow as tf; tf.saved_model.save(tf.Module(), 'model')"
+    subprocess.run([python, "-c", save], cwd=tmp_path, check=True)
+    show = [python.with_name("saved_model_cli"), "show", "--dir", tmp_path / "model"]
+    assert b"'serve'" in subprocess.check_output(show)
