@@ -77,23 +77,18 @@ def _actions(context: Context) -> list[Action]:
     """Those that the build ran: a file of a group also has an action of its own, which never runs."""
     query = ["aquery", f"mnemonic('CppCompile(Group)?', deps({_TARGET}))", "--output=jsonproto"]
     command = [*bazel.startup(context), *query, "--noinclude_artifacts", "--include_param_files"]
+    answer = subprocess.check_output(command, cwd=context.tree, env=bazel.variables(context))
     found = set()
-    for action in json.loads(subprocess.check_output(command, cwd=context.tree, env=bazel.variables(context)))[
-        "actions"
-    ]:
+    for action in json.loads(answer)["actions"]:
         arguments = action["arguments"][1:]
         if arguments[0] == "--group":
             _, output, size, *lines = arguments
             candidate = Action(tuple(tuple(line.split("\t")) for line in lines), size)
         else:
             output, candidate = arguments[arguments.index("-o") + 1], Action((tuple(arguments),))
-        if (_root(context) / output).exists():
+        if (context.execution_root / output).exists():
             found.add(candidate)
     return sorted(found)
-
-
-def _root(context: Context) -> Path:
-    return context.outputs.parents[2]
 
 
 def _precompile(context: Context, action: Action) -> None:
@@ -121,7 +116,7 @@ def _arguments(action: Action, stem: Path) -> Arguments:
 
 def _run(context: Context, arguments: Arguments) -> float:
     command = ["external/toolchain/build/bin/python", "-ISB", *arguments]
-    process = subprocess.Popen(command, cwd=_root(context), env={"PATH": os.defpath, "PWD": "/proc/self/cwd"})
+    process = subprocess.Popen(command, cwd=context.execution_root, env={"PATH": os.defpath, "PWD": "/proc/self/cwd"})
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)

@@ -17,11 +17,9 @@ def errors_of_time_left(lines: list[str]) -> str:
     shown = re.findall(rf"\[{_CLOCK}\] tensorflow-gpu: compiling, .*about {_CLOCK} left", "".join(lines))
     guesses = [(_seconds(now), _seconds(left)) for now, left in shown]
     errors = [left / (end - now) - 1 for now, left in guesses if first <= now <= end - _LAST_SECONDS]
-    return (
-        f"{min(errors):+.0%} to {max(errors):+.0%}, until the last {_LAST_SECONDS // 60} min"
-        if errors
-        else "none shown"
-    )
+    if not errors:
+        return "none shown"
+    return f"{min(errors):+.0%} to {max(errors):+.0%}, until the last {_LAST_SECONDS // 60} min"
 
 
 def _start_of(stage: str, lines: list[str]) -> int:

@@ -85,8 +85,12 @@ class Context:
         return self.repositories / "toolchain/state/actions.jsonl"
 
     @property
+    def execution_root(self) -> Path:
+        return self.work / "bazel/execroot/org_tensorflow"
+
+    @property
     def outputs(self) -> Path:
-        return self.work / "bazel/execroot/org_tensorflow/bazel-out/k8-opt/bin"
+        return self.execution_root / "bazel-out/k8-opt/bin"
 
     @property
     def site_packages(self) -> Path:

@@ -24,7 +24,7 @@ def run(context: Context, seconds: int) -> None:
     bazel.build(context, "--keep_going", "//tfconda:port", seconds=seconds)
     listing = context.outputs / "tfconda/port.json"
     objects = json.loads(listing.read_text()) if listing.exists() else {}
-    done = sum((context.outputs.parents[2] / path).exists() for path in objects.values())
+    done = sum((context.execution_root / path).exists() for path in objects.values())
     print(
         f"tfconda-stage: compiled {done} of the port's {len(names)} C++ files; "
         f"{len(objects) - done} await more time, and {len(names) - len(objects)} need a whole build",
