@@ -475,13 +475,16 @@ patches:
   upstream-bugs/sums-in-16-bits.patch: {}
   upstream-bugs/onednn-convolutions.patch: {}
   upstream-bugs/lost-nans-on-the-cpu.patch: {}
+  upstream-bugs/sparse-segment-gradients.patch: {}
   compile-time/argmax-in-three-dimensions.patch: {}
   compile-time/einsum-shares-matmul.patch: {}
   compile-time/link-in-layers.patch: {}
+  compile-time/matmul-in-three-files.patch: {}
   compile-time/merge-gpu-sources.patch: {}
   compile-time/one-broadcast-for-all-ranks.patch: {}
   compile-time/one-strided-copy.patch: {}
   compile-time/scatter-nd-by-rows.patch: {}
+  compile-time/segment-kernels-once.patch: {}
   compile-time/select-by-width.patch: {}
   compile-time/where-selects-once.patch: {}
   run-time/pointwise-convolution.patch: {}
@@ -507,6 +510,7 @@ precompiled_headers:
   - [pybind11/pybind11.h]
   - [tensorflow/tsl/platform/errors.h]
   - [tensorflow/tsl/platform/logging.h]
+  - [google/protobuf/wire_format.h, google/protobuf/reflection_ops.h, google/protobuf/extension_set.h]
 
 # How many C++ files may share a translation unit; the first prefix of a file's path decides.
 group_sizes:
@@ -525,11 +529,14 @@ group_sizes:
   tensorflow/core/kernels/linalg/matrix_square_root: 1
   tensorflow/core/kernels/linalg/matrix_logarithm: 1
   tensorflow/core/kernels/segment_reduction_ops_impl: 1
-  tensorflow/core/kernels/mkl/: 6
+  # These keep an action, which has twice as many files, within a minute and a half.
+  tensorflow/core/kernels/mkl/: 2
+  tensorflow/core/kernels/reduction_ops_: 2
   tensorflow/core/kernels/cwise_op: 5
   tensorflow/core/kernels/data/: 12
   tensorflow/core/kernels/linalg/: 4
-  tensorflow/core/kernels/: 7
+  tensorflow/core/kernels/: 5
+  tensorflow/compiler/xla/client/: 6
   "": 16
 
 # Files that a script prints, run by the host environment's Python.

@@ -43,6 +43,16 @@ def test_sums_over_rows(shape, dtype):
     close(tf.reduce_max(x, ROWS), wide(x).max(ROWS))
 
 
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize(("kind", "divisor"), [("Sum", 1), ("Mean", 4), ("SqrtN", 2)])
+def test_the_gradient_of_a_row_that_is_looked_up_thousands_of_times(kind, divisor, dtype):
+    dy = noise((3000, 5), dtype)
+    segments = np.repeat(np.arange(3000, dtype=np.int32), 4)
+    gradient = getattr(tf.raw_ops, f"SparseSegment{kind}Grad")
+    dx = gradient(grad=dy, indices=np.ones_like(segments), segment_ids=segments, output_dim0=3)
+    close(dx, np.outer([0, 4 / divisor, 0], wide(dy).sum(0)))
+
+
 @every_case
 def test_batch_norm_and_its_gradients(shape, dtype):
     x, dy = noise(shape, dtype), noise(shape, dtype, seed=1, mean=0)

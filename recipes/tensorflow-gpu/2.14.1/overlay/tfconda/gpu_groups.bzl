@@ -1,11 +1,11 @@
 """Which .cu.cc files share a compilation.
 
-A group is as large as fits in memory, and no two of its files define the same name.
+A group is as large as compiles in a minute and a half, and no two of its files define the same name.
 """
 
 # Target with many files -> how many go together.
 GROUP_SIZES = {
-    "conv_2d_gpu": 11,
+    "conv_2d_gpu": 6,
     "cwise_op_gpu": 12,
     "depthwise_conv_op_gpu": 2,
     "reduction_ops_gpu": 3,
@@ -22,10 +22,10 @@ GROUP_SIZES = {
 # Those that use CUB come first, and share the reading of its headers too.
 GROUPS = [
     [
-        "bias_op", "bincount_op", "dynamic_partition_op", "image:generate_box_proposals_op",
+        "bias_op", "bincount_op", "dynamic_partition_op", "image:generate_box_proposals_op", "l2loss_op",
     ],
     [
-        "fill_empty_rows_functor", "image:non_max_suppression_op", "in_topk_op", "l2loss_op", "multinomial_op",
+        "fill_empty_rows_functor", "image:non_max_suppression_op", "in_topk_op", "multinomial_op",
     ],
     [
         "softmax_op", "sparse:kernels", "sparse_concat_op", "sparse_reorder_op", "sparse_slice_grad_op",
@@ -37,23 +37,23 @@ GROUPS = [
         "training_ops",
     ],
     [
-        "aggregate_ops", "cast_op", "scatter_nd_op",
+        "aggregate_ops", "scatter_nd_op",
     ],
     [
-        "pooling_ops", "scatter_functor", "scatter_op", "transpose_functor",
+        "pooling_ops", "scatter_functor", "scatter_op",
     ],
     [
         "broadcast_to_op", "image:mirror_pad_op", "linalg:einsum_op", "strided_copy", "batch_norm_op", "argmax_op",
         "per_channel",
     ],
     [
-        "list_kernels",
+        "list_kernels", "cast_op",
     ],
     [
-        "pad_op", "quantize_and_dequantize_op", "one_hot_op",
+        "pad_op", "quantize_and_dequantize_op",
     ],
     [
-        "batch_space_ops", "betainc_op", "dense_update_functor", "reverse_op", "slice_op",
+        "batch_space_ops", "betainc_op", "dense_update_functor", "reverse_op", "slice_op", "transpose_functor",
     ],
     [
         "depth_space_ops", "gather_nd_op", "inplace_ops", "random_op", "relu_op",
@@ -63,7 +63,7 @@ GROUPS = [
         "debug_ops", "diag_op", "dilation_ops", "dynamic_stitch_op", "split_lib",
     ],
     [
-        "fake_quant_ops", "fill_functor", "fused_batch_norm_op", "image:adjust_contrast_op",
+        "fake_quant_ops", "fused_batch_norm_op", "image:adjust_contrast_op",
         "image:adjust_hue_op", "image:adjust_saturation_op", "image:colorspace_op", "image:crop_and_resize_op",
         "image:extract_image_patches_op", "image:extract_volume_patches_op", "image:image_ops",
         "image:resize_bilinear_op",
@@ -72,12 +72,12 @@ GROUPS = [
         "image:resize_nearest_neighbor_op", "linalg:cholesky_op", "linalg:determinant_op", "linalg:eye_functor",
         "linalg:lu_op", "linalg:matrix_band_part_op", "linalg:matrix_diag_op", "linalg:svd_op",
         "linalg:tridiagonal_matmul_op", "linalg:tridiagonal_solve_op", "nextafter_op",
-        "parameterized_truncated_normal_op",
+        "one_hot_op", "parameterized_truncated_normal_op",
     ],
     [
         "linalg:matrix_set_diag_op", "reshape_util", "reverse_sequence_op", "rnn:gru_ops", "rnn:lstm_ops",
         "roll_op", "searchsorted_op", "sequence_ops", "snapshot_op", "softplus_op", "softsign_op",
-        "sparse_tensor_dense_matmul_op",
+        "sparse_tensor_dense_matmul_op", "fill_functor",
     ],
     [
         "sparse_to_dense_op", "stateful_random_ops", "tensor_to_hash_bucket_op", "xent_op",
