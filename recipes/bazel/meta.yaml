@@ -68,6 +68,7 @@ outputs:
         - gxx_impl_linux-64 13.*
         - libfaketime
         - python >=3.11,<3.12
+        - sysroot_linux-64 2.28.*  # TensorFlow's; a second one takes 0.5 GB
       files:
         - check_bazel.py
         - test_workspace/

@@ -82,6 +82,7 @@ test:
     - cuda-cudart-dev
 {% endif %}
     - gcc_impl_linux-64 {{ gcc_version }}.*
+    - sysroot_linux-64 2.28.*  # TensorFlow's; a second one takes 0.5 GB
   files:
     - test_cudnn.c
   commands:

@@ -536,7 +536,7 @@ group_sizes:
   tensorflow/core/kernels/data/: 12
   tensorflow/core/kernels/linalg/: 4
   tensorflow/core/kernels/: 5
-  tensorflow/compiler/xla/client/: 6
+  tensorflow/compiler/xla/hlo/evaluator/: 4
   "": 16
 
 # Files that a script prints, run by the host environment's Python.
