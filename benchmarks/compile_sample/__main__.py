@@ -12,11 +12,12 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-EARLIER_COMPILER = "91cf399:recipes/tensorflow-gpu/toolchain/tfcompile"
+EARLIER_RECIPE = "91cf399:recipes/tensorflow-gpu"
 
 with tempfile.TemporaryDirectory() as folder:
-    copy, earlier, table = (Path(folder, name) for name in ("checkout", "tfcompile.zip", "table.md"))
-    subprocess.run(["git", "archive", f"--output={earlier}", EARLIER_COMPILER], cwd=ROOT, check=True)
+    copy, earlier, table = (Path(folder, name) for name in ("checkout", "earlier", "table.md"))
+    subprocess.run(["git", "archive", f"--output={earlier}.zip", EARLIER_RECIPE], cwd=ROOT, check=True)
+    shutil.unpack_archive(f"{earlier}.zip", earlier)
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*"))
     steps = copy / "recipes/tensorflow-gpu/tfbuild"
     shutil.copy(HERE / "sample.py", steps)

@@ -13,18 +13,19 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import yaml
 from tfbuild import bazel, files
 from tfbuild.context import Context
 
 from tfkit import allowance
 
-SHARE = 0.08
+SHARE = 0.06
 SEED = 0
 _TARGET = "//tfconda:package"
 _OUR_SCRIPT = "external/toolchain/tfcompile"
-_PRECOMPILE = f"""import sys; sys.path.insert(0, {_OUR_SCRIPT!r})
+_PRECOMPILE = """import sys; sys.path.insert(0, sys.argv[1])
 import commands, precompiled
-job = commands.Compilation(sys.argv[1:])
+job = commands.Compilation(sys.argv[2:])
 job.is_cxx and precompiled.use(commands.clang(job), job)"""
 Arguments = tuple[str, ...]
 
@@ -46,9 +47,18 @@ def after(smoke: Callable[[Context], None], earlier: str, table: str) -> Callabl
     def run(context: Context) -> None:
         smoke(context)
         bazel.build(context, _TARGET)
-        Path(table).write_text(compare(context, earlier))
+        Path(table).write_text(compare(context, _compile_script(Path(earlier), context.version)))
 
     return run
+
+
+def _compile_script(recipe: Path, version: str) -> str:
+    """With its own list of precompiled headers, in place of the workspace's."""
+    script = recipe / "toolchain/tfcompile"
+    headers = yaml.safe_load((recipe / version / "release.yaml").read_text())["precompiled_headers"]
+    with (script / "settings.py").open("a") as settings:
+        settings.write(f"PRECOMPILED_HEADERS = {headers!r}\n")
+    return str(script)
 
 
 def compare(context: Context, earlier: str) -> str:
@@ -62,7 +72,8 @@ def compare(context: Context, earlier: str) -> str:
         for kind, sample in sorted(samples.items()):
             alone = [Action((each,)) for action in sample for each in action.compilations]
             # A whole build makes each precompiled header once for hundreds of files.
-            list(pool.map(functools.partial(_precompile, context), alone))
+            for script in (earlier, _OUR_SCRIPT):
+                list(pool.map(functools.partial(_precompile, context, script), alone))
             then, now = _seconds(context, pool, earlier, alone), _seconds(context, pool, _OUR_SCRIPT, sample)
             count, sampled = (sum(len(action.compilations) for action in each) for each in (by_kind[kind], sample))
             rows[kind] = [count, sampled, then * count / sampled / 60, now * count / sampled / 60]
@@ -91,9 +102,9 @@ def _actions(context: Context) -> list[Action]:
     return sorted(found)
 
 
-def _precompile(context: Context, action: Action) -> None:
+def _precompile(context: Context, script: str, action: Action) -> None:
     if action.kind != "nvcc":
-        _run(context, ("-c", _PRECOMPILE, *action.compilations[0]))
+        _run(context, ("-c", _PRECOMPILE, script, *action.compilations[0]))
 
 
 def _seconds(context: Context, pool: ThreadPoolExecutor, script: str, actions: list[Action]) -> float:
