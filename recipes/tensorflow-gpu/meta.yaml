@@ -183,6 +183,7 @@ outputs:
         - tensorflow-base {{ version }} *_sm*
     test:
       requires:
+        - cuda-version {{ cuda }}.*  # a later one would be a second copy of NVIDIA's libraries
         - gxx_impl_linux-64 {{ gcc_version }}.*
         - pkg-config
         - sysroot_linux-64 {{ c_stdlib_version }}.*
@@ -286,6 +287,7 @@ outputs:
         - tensorflow-base {{ version }} *_sm*
     test:
       requires:
+        - cuda-version {{ cuda }}.*
         - pip
         - pytest
         - scipy
@@ -317,6 +319,8 @@ outputs:
       run:
         - {{ pin_subpackage("tensorflow-base", exact=True) }}
     test:
+      requires:
+        - cuda-version {{ cuda }}.*
       commands:
         - test -s "$PREFIX/share/tfconda/tensorflow-gpu/record.json"
 {% else %}

@@ -109,6 +109,11 @@ def create_empty_channel(folder: Path) -> None:
             write_atomically(index, json.dumps({"info": {"subdir": subdir}, "packages": {}, "packages.conda": {}}))
 
 
+def cuda_variables(cuda: str) -> dict[str, str]:
+    """Hold one solve to a build's own CUDA, whose libraries conda's cache has. The environment keeps no pin."""
+    return {"CONDA_PINNED_PACKAGES": f"cuda-version {cuda}.*"}
+
+
 def write_activation(home: Home, conda: Path) -> None:
     script = home.activation_script
     if script.exists() and not script.read_bytes().startswith(b"export TFCONDA_HOME="):

@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from tfconda.build_strings import read_label
 from tfconda.conda_tools import tools
-from tfconda.conda_tools.conda_settings import ANY_GPU
+from tfconda.conda_tools.conda_settings import ANY_GPU, cuda_variables
 from tfconda.conda_tools.package_cache import unpacking
 from tfconda.home import Home
 from tfconda.verification.contents import contents
@@ -59,9 +60,10 @@ def _install(home: Home, spec: str, channels: list[Path], prefix: Path, variable
     conda = tools.conda(home)
     sources = [f"--channel={source}" for source in (*map(Path.as_uri, dict.fromkeys(channels)), "conda-forge")]
     options = ["--yes", "--quiet", "--no-default-packages", "--override-channels", f"--prefix={prefix}"]
+    label = read_label(spec.rpartition("=")[2])
     result = subprocess.run(
         [conda, "create", *options, *sources, spec],
-        env={**(variables or tools.variables(home, conda)), **_ANY_DRIVER},
+        env={**(variables or tools.variables(home, conda)), **_ANY_DRIVER, **(cuda_variables(label.cuda) if label else {})},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

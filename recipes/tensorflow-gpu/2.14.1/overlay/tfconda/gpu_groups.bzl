@@ -5,10 +5,10 @@ A group is as large as compiles in a minute and a half, and no two of its files 
 
 # Target with many files -> how many go together.
 GROUP_SIZES = {
-    "conv_2d_gpu": 6,
+    "conv_2d_gpu": 2,
     "cwise_op_gpu": 12,
     "depthwise_conv_op_gpu": 2,
-    "reduction_ops_gpu": 3,
+    "reduction_ops_gpu": 2,
     "scan_ops_gpu": 3,
     "special_math_op_gpu": 5,
     "strided_slice_op_gpu": 4,
