@@ -219,6 +219,23 @@ def test_bad_options_lose_nothing(tmp_path, options, message):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
 
+def test_a_new_environment_gets_the_builds_own_cuda_and_may_take_a_later_one(tmp_path):
+    ours, prefix, variables = tmp_path / "ours", tmp_path / "new", toolbox.without_conda_forge(tmp_path)
+    write_package(ours, "tensorflow-gpu", HOPPER, depends=["cuda-version >=13.1,<14"])
+    for version in ("13.1", "13.2"):
+        write_package(tmp_path / "conda-forge", "cuda-version", version, version=version, subdir="noarch")
+    for folder in (ours, tmp_path / "conda-forge"):
+        index(toolbox.home(), folder)
+    install = ["install", "-c", ours, "-p", prefix, "--capability", "9.0"]
+    tfconda(*install, **variables)
+    assert (prefix / "share/cuda-version").read_text() == "13.1"
+
+    channels = ["--override-channels", "-c", ours, "-c", "conda-forge"]
+    run([toolbox.conda(), "install", "--yes", "-p", prefix, *channels, "cuda-version=13.2"], **variables)
+    tfconda(*install, **variables)
+    assert (prefix / "share/cuda-version").read_text() == "13.2"
+
+
 def test_a_build_that_pins_keras_2_takes_conda_forges(tmp_path):
     ours, variables = tmp_path / "ours", toolbox.without_conda_forge(tmp_path)
     write_package(ours, "tensorflow-gpu", HOPPER, depends=["keras >=2.14.0,<2.15"])

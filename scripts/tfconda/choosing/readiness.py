@@ -55,7 +55,7 @@ def disk_needed(disk: Disk) -> tuple[float, float]:
 
 def files_needed(disk: Disk) -> int:
     """How many new files a build makes, given whether an earlier one has filled the cache."""
-    is_first = disk_needed(disk)[0] > int(tables.read("host")["disk"]["spare"])
+    is_first = disk.reusable() < int(tables.read("host")["disk"]["filled"]) * GIB
     return int(tables.read("host")["files"]["first" if is_first else "spare"])
 
 
