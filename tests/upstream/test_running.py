@@ -1,6 +1,8 @@
 """The runner, on small files that log as TensorFlow's tests do."""
 
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -40,7 +42,11 @@ def test_each_way_of_ending_is_told_apart_and_leaves_no_process(tree, tmp_path):
         "slow_test.py": ("timed out", {"T.a": "passed", "T.b": "unfinished"}),
     }
     child = int((tmp_path / "logs/kernel_tests/slow_test.py.log").read_text().split()[-1])
-    assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
+    deadline = time.monotonic() + 10  # a killed process ends only once it gets a core
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(child).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
     results.save(tmp_path / "results.jsonl", found.values())
     assert results.load(tmp_path / "results.jsonl") == found

@@ -61,9 +61,10 @@ def _install(home: Home, spec: str, channels: list[Path], prefix: Path, variable
     sources = [f"--channel={source}" for source in (*map(Path.as_uri, dict.fromkeys(channels)), "conda-forge")]
     options = ["--yes", "--quiet", "--no-default-packages", "--override-channels", f"--prefix={prefix}"]
     label = read_label(spec.rpartition("=")[2])
+    own_cuda = cuda_variables(label.cuda) if label else {}
     result = subprocess.run(
         [conda, "create", *options, *sources, spec],
-        env={**(variables or tools.variables(home, conda)), **_ANY_DRIVER, **(cuda_variables(label.cuda) if label else {})},
+        env={**(variables or tools.variables(home, conda)), **_ANY_DRIVER, **own_cuda},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
