@@ -13,11 +13,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-import yaml
 from tfbuild import bazel, files
 from tfbuild.context import Context
 
 from tfkit import allowance
+from tfkit.manifest import read_manifest
 
 SHARE = 0.06
 SEED = 0
@@ -55,7 +55,7 @@ def after(smoke: Callable[[Context], None], earlier: str, table: str) -> Callabl
 def _compile_script(recipe: Path, version: str) -> str:
     """With its own list of precompiled headers, in place of the workspace's."""
     script = recipe / "toolchain/tfcompile"
-    headers = yaml.safe_load((recipe / version / "release.yaml").read_text())["precompiled_headers"]
+    headers = read_manifest(recipe, version)["precompiled_headers"]
     with (script / "settings.py").open("a") as settings:
         settings.write(f"PRECOMPILED_HEADERS = {headers!r}\n")
     return str(script)
