@@ -496,6 +496,7 @@ patches:
   run-time/cheaper-calls.patch: {}
   run-time/per-channel.patch: {}
   run-time/column-reductions.patch: {}
+  upstream-bugs/long-sums-in-16-bits.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -1,4 +1,4 @@
-// Every GPU segment reduction of one real type, so that a costly type can have a file of its own.
+// The GPU's segment reductions of a 16-bit type, which is costly enough for a file of its own. Its sums are float32's.
 
 #ifndef TENSORFLOW_CORE_KERNELS_SEGMENT_REDUCTION_OPS_GPU_INSTANCES_CU_H_
 #define TENSORFLOW_CORE_KERNELS_SEGMENT_REDUCTION_OPS_GPU_INSTANCES_CU_H_
@@ -15,7 +15,6 @@
   template struct SparseSegmentGradFunctor<GPUDevice, T, Index, SegmentId>
 
 #define SEGMENT_REDUCTIONS_BY(T, Index)            \
-  SEGMENT_REDUCTION(T, Index, Sum, Zero, Zero);    \
   SEGMENT_REDUCTION(T, Index, Prod, One, One);     \
   SEGMENT_REDUCTION(T, Index, Min, Highest, Zero); \
   SEGMENT_REDUCTION(T, Index, Max, Lowest, Zero);  \
