@@ -36,6 +36,7 @@
 {% set _ = runs_on.append(">=%d.%d,<%d" % (card // 10, card % 10, card // 10 + 1)) %}
 {% endfor %}
 
+{% set build_python = "python >=3.11,<3.12" %}
 {% set licences = "Apache-2.0 AND BSD-3-Clause AND MIT AND MPL-2.0 AND Unicode-3.0" %}
 
 package:
@@ -90,7 +91,7 @@ requirements:
     - patchelf
     - pip
     - pyelftools
-    - python >=3.11,<3.12
+    - {{ build_python }}
     - pyyaml
     - setuptools
 {% if has_xla %}
@@ -206,7 +207,7 @@ outputs:
       string: wheel_{{ recipe_hash }}_{{ revision }}
     requirements:
       host:
-        - python >=3.9
+        - {{ build_python }}
         - pyyaml
         - setuptools
       run:
@@ -231,7 +232,7 @@ outputs:
       string: wheel_{{ recipe_hash }}_{{ revision }}
     requirements:
       host:
-        - python >=3.9
+        - {{ build_python }}
         - pyyaml
         - setuptools
       run:

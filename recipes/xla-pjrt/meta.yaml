@@ -49,7 +49,7 @@ requirements:
 test:
   requires:
     - cuda-version {{ cuda_compiler_version }}.*
-    - python >=3.12  # another than the build's
+    - python 3.13.*  # another than the build's, and the reference variant's own
   files:
     - test_plugins.py
   commands:

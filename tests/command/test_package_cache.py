@@ -5,8 +5,15 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from tfconda.conda_tools.package_cache import drop_unpacked_archives, mend_package_cache, unpacking
+from tfconda.conda_tools.conda_settings import PLAIN_BUILD_LOCK
+from tfconda.conda_tools.package_cache import (
+    drop_unpacked_archives,
+    mend_package_cache,
+    no_copies_of_channel_left,
+    unpacking,
+)
 from tfconda.home import Home
+from tfconda.locks import locked
 
 CONTENT = b"#define VERSION 1\n"
 
@@ -66,3 +73,29 @@ def test_only_an_archive_that_is_wholly_unpacked_is_dropped(tmp_path):
         "half-1-0.conda",
         "packed-1-0.conda",
     }
+
+
+def unpack_from_channel(home, name):
+    package = home.channel / "linux-64" / f"{name}.conda"
+    file = home.conda_packages / name / "lib.so"
+    for path in (package, file):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(CONTENT)
+    return file
+
+
+def test_a_build_leaves_no_unused_copy_of_the_channel(tmp_path):
+    home = Home(tmp_path)
+    unpack_from_channel(home, "earlier-1-0")
+    with no_copies_of_channel_left(home):
+        unpack_from_channel(home, "tested-1-0")
+        os.link(unpack_from_channel(home, "installed-1-0"), tmp_path / "lib.so")
+        (home.conda_packages / "downloaded-1-0").mkdir()
+    assert {path.name for path in home.conda_packages.iterdir()} == {"earlier-1-0", "installed-1-0", "downloaded-1-0"}
+
+
+def test_copies_stay_while_a_plain_conda_build_runs(tmp_path):
+    home = Home(tmp_path)
+    with locked(home, PLAIN_BUILD_LOCK), no_copies_of_channel_left(home):
+        file = unpack_from_channel(home, "tested-1-0")
+    assert file.exists()

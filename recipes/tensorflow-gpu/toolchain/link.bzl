@@ -44,6 +44,8 @@ def _link(ctx, output, flags, extra_inputs = [], in_groups = False):
         inputs = depset(archives + alone + private + extra_inputs + ctx.files._linker, transitive = [libraries]),
         outputs = [output],
         mnemonic = "CppLink",
+        # Linking takes seconds, and each variant would add its libraries to the cache.
+        execution_requirements = {"no-cache": ""} if in_groups else {},
         progress_message = "Linking %{output}",
     )
     return own, linked, libraries

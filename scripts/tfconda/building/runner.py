@@ -140,13 +140,16 @@ class _Run:
                 self._progress.begin(self._step.name, name)
                 if not stage():
                     raise StageFailedError(name)
-                # Another step's conda may be about to unpack one.
-                if not self._settings.beside_others:
-                    drop_unpacked_archives(self._home)
+                self._drop_archives()
                 finished.append(name)
                 write_atomically(self._record, json.dumps({self._identity: finished}))
         self._record.unlink()
         remove_tree(self._folder)
+
+    def _drop_archives(self) -> None:
+        # Another step's conda may be about to unpack one.
+        if not self._settings.beside_others:
+            drop_unpacked_archives(self._home)
 
     def _finished_stages(self) -> list[str]:
         if self._settings.rebuild or not self._record.exists():
@@ -219,7 +222,7 @@ class _Run:
         command: list[str | Path] = [conda, "mambabuild" if boa else "build"]
         command += ["--exclusive-config-file", self._variant_file, "--output-folder", self._staging]
         command += ["--croot", self._croot, "--no-build-id", "--suppress-variables"]
-        return self._log.run([*command, *arguments], self._folder, self._variables(conda))
+        return self._log.run([*command, *arguments], self._folder, self._variables(conda), self._drop_archives)
 
     def _variables(self, program: Path) -> dict[str, str]:
         temporary = self._folder / "tmp"

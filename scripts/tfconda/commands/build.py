@@ -17,6 +17,7 @@ from tfconda.choosing.target import Target
 from tfconda.commands import options
 from tfconda.conda_plugin.handover import REMOTE_CACHE
 from tfconda.conda_tools import conda_settings, tools
+from tfconda.conda_tools.package_cache import no_copies_of_channel_left
 from tfconda.display.progress import Progress
 from tfconda.home import Home
 from tfconda.host.machine import examine_machine
@@ -104,7 +105,7 @@ def build(
         cache = None
 
     home.claim()
-    with locked(home, "build"):
+    with locked(home, "build"), no_copies_of_channel_left(home):
         supervise()
         conda_settings.write_activation(home, tools.conda(home))
         if on_slurm:

@@ -1,13 +1,16 @@
 """Keeps conda's package cache small, and damaged packages out of a build. conda itself would link them."""
 
 import json
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from tfconda import space
+from tfconda.conda_tools.conda_settings import PLAIN_BUILD_LOCK
 from tfconda.files import remove_tree
 from tfconda.home import Home
 from tfconda.locks import locked
+from tfkit.errors import UserError
 from tfkit.origins import sha256
 
 # conda writes it last.
@@ -30,6 +33,21 @@ def drop_unpacked_archives(home: Home) -> None:
             for archive in home.conda_packages.glob(f"*{suffix}"):
                 if (archive.with_name(archive.name.removesuffix(suffix)) / _RECORD).exists():
                     archive.unlink()
+
+
+@contextmanager
+def no_copies_of_channel_left(home: Home) -> Iterator[None]:
+    """Afterwards drops what was unpacked from the channel meanwhile, unless an environment shares its files."""
+    # An environment of before may have symbolic links into those.
+    before = set(home.conda_packages.glob("*"))
+    yield
+    # A plain `conda build` that is running may be about to link one.
+    with suppress(UserError), locked(home, PLAIN_BUILD_LOCK, wait=False), unpacking(home):
+        for folder in {home.conda_packages / package.stem for package in home.channel.glob("*/*.conda")} - before:
+            if folder.exists() and space.freed_by_removing([folder]) == space.used(folder):
+                # Without that, conda takes no half-removed folder for a package.
+                remove_tree(folder / "info")
+                remove_tree(folder)
 
 
 def unpacking(home: Home) -> AbstractContextManager[None]:

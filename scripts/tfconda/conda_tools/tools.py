@@ -27,20 +27,21 @@ if TYPE_CHECKING:
 # by the year, and remove what they deprecated in March and September.
 CONDA_TOOLS = (
     "python 3.11.*",
-    "conda >=26.1,<26.9",
-    "conda-build >=26.3,<26.9",
+    "conda >=26.1,<26.3",
+    "conda-build >=26.3,<26.5",
     "conda-index <0.14",
-    "conda-smithy >=3.57,<4",
     "patch <3",
     "pip <27",
     "zstd <2",
 )
+# conda-smithy doubles their size, and no build needs it.
+SMITHY_TOOLS = (*CONDA_TOOLS, "conda-smithy >=3.57,<4")
 # boa holds conda-build at an old release, so it gets an environment of its own.
 BOA_TOOLS = ("python 3.11.*", "boa 0.17.*", "patch <3")
 
 
 def conda(home: Home) -> Path:
-    """The conda program, with conda-build, conda-index and conda-smithy. Sets it up on first use."""
+    """The conda program, with conda-build and conda-index. Sets it up on first use."""
     prefix = environment(home, "conda", CONDA_TOOLS)
     conda_settings.install_plugin(home, prefix)
     return _configured(home, prefix)
@@ -49,6 +50,11 @@ def conda(home: Home) -> Path:
 def boa(home: Home) -> Path:
     """A conda program that has `conda mambabuild`. Sets it up on first use."""
     return _configured(home, environment(home, "boa", BOA_TOOLS))
+
+
+def smithy(home: Home) -> Path:
+    """A conda program that has `conda smithy`. Sets it up on first use."""
+    return _configured(home, environment(home, "smithy", SMITHY_TOOLS))
 
 
 def environment(home: Home, name: str, specs: Sequence[str]) -> Path:

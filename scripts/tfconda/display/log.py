@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tfconda.credentials import redacted
-from tfconda.display.progress import Progress
+from tfconda.display.progress import RECIPE_STAGE, Progress
 from tfconda.home import Home
 
 _FULL_DISK = re.compile("No space left on device|Disk quota exceeded")
@@ -29,7 +29,13 @@ class Log:
             print(self._redacted(line), file=file)
         self.met_full_disk |= bool(_FULL_DISK.search(line))
 
-    def run(self, command: Sequence[str | Path], folder: Path, variables: Mapping[str, str]) -> bool:
+    def run(
+        self,
+        command: Sequence[str | Path],
+        folder: Path,
+        variables: Mapping[str, str],
+        at_recipe_stage: Callable[[], None] = lambda: None,
+    ) -> bool:
         """Returns whether the program succeeded."""
         self.write(f"$ {shlex.join(map(str, command))}")
         process = subprocess.Popen(
@@ -48,6 +54,8 @@ class Log:
             for line in process.stdout:
                 file.write(self._redacted(line))
                 self._progress.read(line)
+                if RECIPE_STAGE.match(line):
+                    at_recipe_stage()
                 self.met_full_disk |= bool(_FULL_DISK.search(line))
         process.stdout.close()
         return process.wait() == 0

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from tfconda.display.pace import Pace
 
-_STAGE = re.compile(r"tfconda-stage: (.+)")
+RECIPE_STAGE = re.compile(r"tfconda-stage: (.+)")
 _WORK = re.compile(r"tfconda-work: (\d+) (\d+) (\d+)")
 _ACTIONS = re.compile(r"\[([\d,]+) / ([\d,]+)\]")
 _PLAIN_LINE_SECONDS = 60
@@ -37,7 +37,7 @@ class Progress:
         self._print()
 
     def read(self, line: str) -> None:
-        if stage := _STAGE.match(line):
+        if stage := RECIPE_STAGE.match(line):
             self.begin(self._subject, stage[1].strip())
         elif work := _WORK.match(line):
             self._pace = self._pace or Pace(self._clock())

@@ -61,7 +61,7 @@ def _zipped(variants: Sequence[Variant]) -> str:
 
 
 def _rerender(home: Home, feedstock: Path) -> None:
-    conda = tools.conda(home)
+    conda = tools.smithy(home)
     # The output must not depend on who asks for it.
     unset = {*suite.fingerprint.OWN_SOURCE_VARIABLES.values(), suite.fingerprint.CHANGES_VARIABLE, "TFCONDA_SMOKE"}
     variables = {name: value for name, value in tools.variables(home, conda).items() if name not in unset}
