@@ -219,8 +219,12 @@ def test_bad_options_lose_nothing(tmp_path, options, message):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
 
-def test_a_new_environment_gets_the_builds_own_cuda_and_may_take_a_later_one(tmp_path):
+@pytest.mark.parametrize("is_empty_environment", [False, True])
+def test_a_new_environment_gets_the_builds_own_cuda_and_may_take_a_later_one(tmp_path, is_empty_environment):
     ours, prefix, variables = tmp_path / "ours", tmp_path / "new", toolbox.without_conda_forge(tmp_path)
+    if is_empty_environment:
+        (prefix / "conda-meta").mkdir(parents=True)
+        (prefix / "conda-meta/history").touch()
     write_package(ours, "tensorflow-gpu", HOPPER, depends=["cuda-version >=13.1,<14"])
     for version in ("13.1", "13.2"):
         write_package(tmp_path / "conda-forge", "cuda-version", version, version=version, subdir="noarch")

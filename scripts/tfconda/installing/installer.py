@@ -98,7 +98,8 @@ class Installer:
             # The mirror knows the CPU level that it was gathered for, which this machine may exceed.
             level = parse_cpu_level(str(self.build.cpu_level))
             variables |= offline.variables_for_install(self.home) | conda_settings.cpu_variables(level)
-        if not environment.is_environment(self.prefix):
+        # The default environment is there from the start, and empty.
+        if not environment.conda_versions(self.prefix) and b"cuda-version" not in environment.users_pins(self.prefix):
             variables |= conda_settings.cuda_variables(str(self.build.cuda))
         if not self.has_own_driver:
             # A cluster's login node has none, or not the one that counts.
