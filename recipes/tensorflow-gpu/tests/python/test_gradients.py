@@ -133,3 +133,24 @@ def test_an_antialiased_resize_has_a_gradient_in_the_image_s_type(dtype):
 
     (actual,), (expected,) = (gradients(resize, np.ones((1, 5, 4, 1), each)) for each in (dtype, "float32"))
     np.testing.assert_array_equal(actual, expected.astype(dtype), strict=True)
+
+
+@pytest.mark.parametrize("function", [tf.image.rgb_to_hsv, lambda x: tf.image.resize(x, [3, 2], "bicubic")])
+def test_an_image_in_float16_has_the_gradient_of_float32(function):
+    gradients = []
+    for dtype in ("float16", "float32"):
+        dark = tf.cast(tf.constant([[[0.01, 0.012, 0.011], [0.02, 0.01, 0.015]]], "float16"), dtype)
+        with tf.GradientTape() as tape:
+            tape.watch(dark)
+            result = function(dark)
+        gradients.append(tape.gradient(result, dark))
+    np.testing.assert_allclose(*gradients, rtol=2e-3)
+
+
+def test_each_empty_index_of_gather_nd_adds_to_the_whole_gradient():
+    x = tf.Variable([1.0, 2.0])
+    for source in (x, tf.identity(x)):
+        with tf.GradientTape() as tape:
+            tape.watch(source)
+            copies = tf.gather_nd(source, tf.zeros([3, 0], "int32")) * [1, 10]
+        assert tape.gradient(copies, source).numpy().tolist() == [3, 30]

@@ -210,3 +210,15 @@ def test_a_sparse_gradient_with_repeated_rows_updates_its_variable():
     step(tables[0], ids)
     compiled(step)(tables[1], ids)
     np.testing.assert_allclose(*tables, rtol=1e-6)
+
+
+def test_a_slice_with_computed_bounds_ends_with_the_tensor():
+    def slices(x):
+        def sums(i):
+            parts = x[:i], x[i:], x[i : i + 2]
+            return tf.stack([100 * tf.cast(tf.size(part), "float32") + tf.reduce_sum(part) for part in parts])
+
+        return tf.map_fn(sums, tf.range(-7, 8), fn_output_signature="float32")
+
+    x = tf.constant([1.0, 2.0, 4.0])
+    np.testing.assert_array_equal(compiled(slices)(x), slices(x))

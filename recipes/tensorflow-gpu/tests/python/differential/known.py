@@ -80,15 +80,19 @@ KNOWN = [
     Known(
         "The oracle gives the sign of a complex number no gradient.", "Sign slogdet", "oracle", "gradient", "complex*"
     ),
+    Known(
+        "The oracle has no gradient in this type, or one that underflows.",
+        "resize*bicubic rgb_to_hsv",
+        "oracle",
+        "gradient",
+        SIXTEEN_BITS,
+    ),
     Known("The oracle's comparisons put a NaN anywhere.", "sort argsort top_k", "oracle", traits="nan"),
     Known("Later releases give a complex type.", "logdet", "oracle", pattern="type complex"),
     Known("The oracle's gradient has the shape of the cut input.", "irfft2d", "oracle", "gradient", pattern=": shape"),
     Known(
         "The oracle does not conjugate these gradients.", "sqrtm tridiagonal_solve", "oracle", "gradient", "complex*"
     ),
-    # Open faults.
-    Known("Open: upstream gives no gradient in this type.", "resize*bicubic crop_and_resize", pattern="is missing"),
-    Known("Open: the gradient's squares underflow.", "rgb_to_hsv", "wider", "gradient", "float16"),
     # By design.
     Known("Boxes get the gradient of bilinear sampling.", "crop_and_resize", "finite-differences", pattern="nearest"),
     Known("These ops take an index modulo the number of rows.", "inplace_*", "eager", "accepted"),
