@@ -1,7 +1,6 @@
 # What the official wheel's public API has and ours lacks, in twenty entries at most.
 # `names` is a regular expression, in which spaces do not count. It must match the start of a name that is missing.
 # A parameter is written function(parameter), and tf.compat.v1 counts as tf.
-oracle: tensorflow-cpu==2.22.1
 
 entries:
   - names: tf\.tpu\. | tf\.raw_ops\.(\w*(TPU|SparseCore|Minibatch)|XlaSparse|ConvertToCooTensor|GlobalIterId)
@@ -9,7 +8,7 @@ entries:
   - names: tf\.experimental\.dtensor\.
     reason: DTensor is left out.
   - names: tf\.lite\.
-    reason: TensorFlow Lite is left out, and its interpreter's later options belong to LiteRT.
+    reason: tf.lite hands its work to LiteRT, whose interpreter has these members. The older converters are left out.
   - names: tf\.quantization\.experimental
     reason: It is a set of MLIR passes, and MLIR is left out.
   - names: tf\.(io|image)\.decode_jxl | tf\.raw_ops\.DecodeJxl

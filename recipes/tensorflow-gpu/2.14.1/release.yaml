@@ -315,7 +315,6 @@ removed:
       - tensorflow.lite.experimental.microfrontend.python.ops.audio_microfrontend_op
       - tensorflow.lite.python.analyzer_wrapper._pywrap_analyzer_wrapper
       - tensorflow.lite.python.conversion_metadata_schema_py_generated
-      - tensorflow.lite.python.interpreter_wrapper._pywrap_tensorflow_interpreter_wrapper
       - tensorflow.lite.python.metrics._pywrap_tensorflow_lite_metrics_wrapper
       - tensorflow.lite.python.optimize._pywrap_tensorflow_lite_calibration_wrapper
       - tensorflow.lite.python.schema_py_generated
@@ -484,6 +483,11 @@ patches:
   upstream-bugs/unchecked-arguments.patch: {}
   upstream-bugs/unwritten-outputs.patch: {}
   upstream-bugs/wide-ranges.patch: {}
+  api/litert-converter.patch: {}
+  upstream-bugs/retracing-with-more-arguments.patch: {}
+  upstream-bugs/missing-gradients.patch: {}
+  upstream-bugs/slices-past-the-end.patch: {}
+  upstream-bugs/batch-norm-across-devices.patch: {}
   upstream-bugs/unsound-fusions.patch: {}
   upstream-bugs/unstable-formulas.patch: {}
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 _INSTEAD = {
     "DTensor": "Use a tf.distribute strategy instead.",
     "MLIR": "Inspect the graph of get_concrete_function() instead.",
-    "TensorFlow Lite": "Write a SavedModel instead, and convert or run it with the tensorflow-cpu or LiteRT package.",
+    "TensorFlow Lite": "tf.lite.Interpreter and TensorFlow 2's TFLiteConverter work, through upstream's LiteRT.",
     "TensorRT": "Write a SavedModel instead, and take it to TensorRT through tf2onnx.",
     "TPU support": "Use tf.distribute.MirroredStrategy on GPUs instead.",
     "XLA": "Install a build with XLA instead.",
