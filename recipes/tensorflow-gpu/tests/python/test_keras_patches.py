@@ -10,6 +10,7 @@ import pytest
 import tensorflow as tf
 
 fused_adam = pytest.importorskip("keras.src.utils.tf_fused_adam", reason="needs the channel's Keras 3")
+fused_batch_norm = pytest.importorskip("keras.src.utils.tf_fused_batch_norm")
 Adam = keras.optimizers.Adam
 needs_gpu = pytest.mark.skipif(not tf.config.list_physical_devices("GPU"), reason="needs a GPU")
 
@@ -85,13 +86,74 @@ def test_a_variable_past_the_ops_32_bit_sizes_is_left_to_keras():
             assert fused_adam._op_takes(tf.compat.v1.placeholder("float32", [size])) == is_taken
 
 
-def test_batch_normalization_has_its_gradient_on_another_device():
+def normalized(shape, dtype="float32", **options):
+    """Return a layer's results, its derivatives of each kind, and its statistics, and whether it took the fused op."""
+    x, upstream = tf.cast(np.random.default_rng(0).normal(2, size=(2, *shape)), dtype)
+    layer = keras.layers.BatchNormalization(momentum=0.5, dtype=dtype.replace("float16", "mixed_float16"), **options)
+    with tf.GradientTape() as outer, tf.autodiff.ForwardAccumulator(x, upstream) as forward:
+        outer.watch(x)
+        with tf.GradientTape(persistent=True) as tape:
+            tape.watch(x)
+            y = layer(x, training=True)
+            sums = tf.reduce_sum(tf.reshape(y * y * upstream, [2, -1]), 1)
+        gradients = tape.gradient(y, [x, *layer.trainable_variables], upstream)
+        square = gradients[0] ** 2
+    results = [y, *gradients, outer.gradient(square, x), forward.jvp(y), tape.jacobian(sums, x), *layer.get_weights()]
+    graph = tf.function(lambda: layer(x, training=True), autograph=False).get_concrete_function().graph
+    return results, any(op.type == "FusedBatchNormV3" for op in graph.get_operations())
+
+
+@needs_gpu
+@pytest.mark.parametrize(
+    ("shape", "options", "is_fused"),
+    [
+        ((4, 3, 5, 2), {}, True),
+        ((4, 3, 5, 8), {"dtype": "float16"}, True),
+        ((2, 7, 3), {"scale": False, "center": False}, True),
+        ((2, 2, 3, 4, 1), {"epsilon": 0.5}, True),
+        ((4, 3, 5, 2), {"axis": 1}, False),
+        ((1, 1, 1, 2), {}, False),
+        ((4, 3, 5, 2), {"dtype": "float64"}, False),
+    ],
+)
+def test_batch_normalization_gives_the_results_of_separate_ops(shape, options, is_fused, monkeypatch):
+    results, was_fused = normalized(shape, **options)
+    assert was_fused == is_fused
+    monkeypatch.setattr(fused_batch_norm, "suits", lambda layer, inputs: False)
+    tolerance = 3e-2 if options.get("dtype") == "float16" else 1e-4
+    for actual, expected in zip(results, normalized(shape, **options)[0], strict=True):
+        np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance)
+
+
+@needs_gpu
+def test_batch_normalization_leaves_sizes_that_the_op_might_not_take():
+    layer = keras.layers.BatchNormalization()
+    layer.build((None, 2, 2, 2))
+    with tf.Graph().as_default():
+        for shape, suits in (
+            ([2**28 - 1, 2, 2, 2], True),
+            ([2**28, 2, 2, 2], False),
+            ([None, 2, 2, 2], False),
+            ([2, 2, 2, 4], False),
+        ):
+            assert fused_batch_norm.suits(layer, tf.compat.v1.placeholder("float32", shape)) == suits
+
+
+@pytest.mark.parametrize("way", ["layer", "layer in a function", "op"])
+def test_batch_normalization_has_its_gradient_on_another_device(way):
     x = tf.constant(np.random.default_rng(0).normal(size=(4, 3, 3, 2)), "float32")
+    layer = keras.layers.BatchNormalization()
+    layer.build(x.shape)
+    normalize = {
+        "layer": lambda x: layer(x, training=True),
+        "layer in a function": tf.function(lambda x: layer(x, training=True), autograph=False),
+        "op": lambda x: tf.compat.v1.nn.fused_batch_norm(x, tf.ones(2), tf.zeros(2))[0],
+    }[way]
     gradients = []
     for scope in (tf.device("CPU"), contextlib.nullcontext()):
         with tf.GradientTape() as tape, scope:
             tape.watch(x)
-            y = keras.layers.BatchNormalization()(x, training=True) ** 3
+            y = normalize(x) ** 3
         gradients.append(tape.gradient(y, x))
     np.testing.assert_allclose(*gradients, atol=1e-4)
 

@@ -1,0 +1,1 @@
+"""Times everyday programs on our package, the official wheel and JAX."""

@@ -1,0 +1,149 @@
+"""`fit`, `evaluate` and `predict` of the channel's Keras overlap their work, and give what upstream's loops give."""
+
+import gc
+import re
+import threading
+import weakref
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+in_place = pytest.importorskip(
+    "keras.src.trainers.data_adapters.tf_rows_in_place", reason="needs the channel's newest Keras"
+)
+from keras.src.backend.tensorflow import predictions  # noqa: E402
+from keras.src.callbacks import background_bar  # noqa: E402
+
+ROWS = np.random.default_rng(0).normal(size=(22, 6))
+
+
+def network():
+    keras.utils.set_random_seed(0)
+    a, b = keras.Input((6,), name="a"), keras.Input((6,), name="b")
+    model = keras.Model({"a": a, "b": b}, keras.layers.Dense(2)(a - 2 * b))
+    model.compile(keras.optimizers.SGD(0.01), "mse")
+    return model
+
+
+@pytest.fixture
+def both_ways(monkeypatch):
+    """Return a function's result with the short paths taken at any size, and with none taken."""
+
+    def run(function):
+        results = []
+        for least in (1, 2**60):
+            monkeypatch.setattr(in_place, "_LEAST_BATCH_BYTES", least)
+            monkeypatch.setattr(predictions, "_LEAST_BYTES", least)
+            results.append(function())
+        return results
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("second", "options"),
+    [
+        (ROWS.astype("f2"), {}),
+        (np.asfortranarray(ROWS)[::-1], {"shuffle": False, "validation_split": 0.4}),
+        (ROWS > 0, {"shuffle": "batch", "sample_weight": abs(ROWS[:, 0])}),
+        (ROWS.astype("i1"), {"steps_per_epoch": 3}),
+        (tf.constant(ROWS), {}),
+    ],
+)
+def test_rows_that_are_taken_in_place_train_alike(second, options, both_ways):
+    def train():
+        model, x = network(), {"a": ROWS, "b": second}
+        history = model.fit(x, ROWS[:, :2], batch_size=4, epochs=2, verbose=0, **options).history
+        return history, model.evaluate(x, ROWS[:, 2:4], batch_size=5, verbose=0), model.predict(x, 4, verbose=0)
+
+    np.testing.assert_equal(*both_ways(train))
+
+
+def test_a_callback_that_writes_to_the_array_changes_no_step(both_ways):
+    def train():
+        x = ROWS.astype("f4")
+        erase = keras.callbacks.LambdaCallback(on_epoch_begin=lambda *_: x.fill(0))
+        return network().fit({"a": x, "b": ROWS}, ROWS[:, :2], 4, 2, verbose=0, callbacks=[erase]).history
+
+    np.testing.assert_equal(*both_ways(train))
+
+
+def test_the_array_is_read_in_place_and_then_let_go(monkeypatch):
+    monkeypatch.setattr(in_place, "_LEAST_BATCH_BYTES", 1)
+    take, batches = in_place.Rows._take, []
+    monkeypatch.setattr(in_place.Rows, "_take", lambda rows, indices: batches.append(1) or take(rows, indices))
+    x = ROWS.astype("f4")
+    network().predict({"a": x, "b": x}, 4, verbose=0)
+    assert len(batches) >= 12
+    array = weakref.ref(x)
+    del x
+    gc.collect()
+    assert array() is None
+
+
+@pytest.mark.parametrize("widths", [[3, 3, 3], [3, 3, 2, 2]])
+@pytest.mark.parametrize("steps_per_execution", [1, 2])
+def test_predictions_that_go_to_the_host_early_are_joined_alike(widths, steps_per_execution, both_ways):
+    class Outputs(keras.Model):
+        def call(self, x):
+            return {
+                "same": x,
+                "narrow": tf.cast(x, "float16"),
+                "sums": tf.reduce_sum(x, 1),
+                "total": tf.reduce_sum(x)[None],
+            }
+
+    rows = tf.constant(ROWS[:2], "float32")
+    batches = tf.data.Dataset.from_tensor_slices(widths).map(lambda width: rows[:, :width])
+
+    def predict():
+        model = Outputs()
+        model.compile(steps_per_execution=steps_per_execution)
+        return repr(model.predict(batches, verbose=0))
+
+    early, late = both_ways(predict)
+    assert early == late
+
+
+def bars(text):
+    """Return the last state of each progress bar, without its times."""
+    lines = (re.sub(r"\x1b\[\d+m|\x08", "", line.split("\r")[-1]) for line in text.split("\n"))
+    return [re.sub(r"\d+s \d+[um]?s/step", "", line).strip() for line in lines]
+
+
+def test_the_bar_ends_as_when_each_step_draws_it(capsys, monkeypatch):
+    def run():
+        model, x = network(), {"a": ROWS, "b": ROWS**2}
+        # The number of these steps is not known beforehand.
+        batches = tf.data.Dataset.from_tensor_slices((x, ROWS[:, :2])).batch(2).filter(lambda *_: True)
+        model.fit(batches, epochs=2, shuffle=False, validation_data=(x, ROWS[:, 2:4]))
+        model.evaluate(batches)
+        model.predict(x, 2)
+        return bars(capsys.readouterr().out)
+
+    threads = set(threading.enumerate())
+    monkeypatch.setattr(background_bar, "_INTERVAL", 0)
+    drawn_late = run()
+    assert set(threading.enumerate()) <= threads
+    monkeypatch.setattr(background_bar.BackgroundBar, "offer", lambda self, draw: draw())
+    assert drawn_late == run()
+    assert any("11/11" in line and "val_loss" in line for line in drawn_late)
+
+
+@pytest.mark.parametrize("kind", ["other callback", "bar of its own", "checkpoint"])
+def test_a_hook_beside_the_bar_gets_every_step_in_the_main_thread(kind, tmp_path):
+    seen = []
+
+    def note(_self, batch, logs):
+        seen.append((batch, type(logs["loss"]), threading.current_thread()))
+
+    if kind == "checkpoint":
+        callback = keras.callbacks.ModelCheckpoint(tmp_path / "a.keras", save_freq=1)
+        callback._save_model = lambda epoch, batch, logs: note(None, batch, logs)
+    else:
+        base = keras.callbacks.Callback if kind == "other callback" else keras.callbacks.ProgbarLogger
+        callback = type("Watching", (base,), {"on_train_batch_end": note})()
+    network().fit({"a": ROWS, "b": ROWS}, ROWS[:, :2], 4, callbacks=[callback])
+    assert seen == [(batch, float, threading.main_thread()) for batch in range(6)]
