@@ -137,7 +137,8 @@ jobs:
           TFCONDA_REMOTE_CACHE: ${{ secrets.TFCONDA_REMOTE_CACHE }}
         run: >-
           timeout 330m
-          xargs -n 1 ./tfconda build ${TARGET:+"--skip-published=$TARGET_URL"} --matrix <<< "$CONFIGS"
+          xargs -n 1 ./tfconda build ${TARGET:+"--skip-published=$TARGET_URL" "--reuse=$TARGET_URL"}
+          --matrix <<< "$CONFIGS"
       # Anyone can read a public repository's artifacts, and by a pull request its caches. cuDNN's licence forbids that,
       # so cudnn stays on the runner.
       - name: Publish what was built

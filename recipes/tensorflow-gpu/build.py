@@ -8,6 +8,7 @@ import time
 from tfbuild import (
     bazel,
     c_package,
+    compiled_work,
     files,
     gpu_run,
     patches,
@@ -50,6 +51,7 @@ def build(context: Context, smoke_only: bool) -> None:
     else:
         bazel.build(context, *targets, tells_work=True)
         stage("assembling")
+        compiled_work.write_manifest(context)
         c_package.assemble(context)
         python_package.assemble(context)
         records.write(context, gpu_run.name_of_gpu_that_passes(context))

@@ -49,7 +49,8 @@ requirements:
 {% for spec in plan.cuda_build %}
     - {{ spec }}
 {% endfor %}
-{% for spec in plan.build %}
+    # With --reuse, also the very compilers and headers that the published objects were made with.
+{% for spec in (plan.build or []) + (plan.pins.build if plan.pins else []) %}
     - {{ spec }}
 {% endfor %}
   host:
@@ -64,7 +65,7 @@ requirements:
 {% for spec in plan.cuda_host %}
     - {{ spec }}
 {% endfor %}
-{% for spec in plan.host %}
+{% for spec in (plan.host or []) + (plan.pins.host if plan.pins else []) %}
     - {{ spec }}
 {% endfor %}
     # The generator of the public API imports TensorFlow, and so its Python packages.

@@ -12,7 +12,7 @@ from tfkit.errors import UserError
 from . import files
 from .context import Context, identity
 
-_NVCC_PACKAGES = [
+NVCC_PACKAGES = [
     "cuda-nvcc-tools",
     "cuda-nvvm-tools",
     "cuda-crt-*",
@@ -31,7 +31,7 @@ def prepare(context: Context) -> None:
     files.write(headers / "cuda/cuda_config.h", _config_header(context))
     for header in (context.prefix / "include").glob("cudnn*.h"):
         files.link(headers / "cudnn" / header.name, header)
-    files.write(folder / "cuda/nvcc.id", identity(context.build_prefix, _NVCC_PACKAGES))
+    files.write(folder / "cuda/nvcc.id", identity(context.build_prefix, NVCC_PACKAGES))
     files.write(folder / "cuda/variant.bzl", _variant_rules(context.capabilities))
     for name in LAZY_LIBRARIES:
         files.write(folder / f"lazy/{name}.S", _trampolines(context, name))

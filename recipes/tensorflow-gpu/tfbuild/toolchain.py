@@ -11,7 +11,7 @@ from . import files, private_libraries
 from .context import RECIPE, Context, identity
 
 _COMPILERS = ["clang-*", "libclang-cpp*", "libllvm*", "sysroot_linux-64", "kernel-headers_linux-64"]
-_STANDARD_LIBRARY = ["libstdcxx-devel_linux-64", "libgcc-devel_linux-64"]
+CLANG_PACKAGES = [*_COMPILERS, "libstdcxx-devel_linux-64", "libgcc-devel_linux-64"]
 
 
 def prepare(context: Context, action_log: Path) -> None:
@@ -32,7 +32,7 @@ def prepare(context: Context, action_log: Path) -> None:
     files.write(folder / "settings.json", json.dumps(settings, indent=1))
     sizes = list(context.release.group_sizes.items())
     files.write(folder / "group_sizes.bzl", f"GROUP_SIZES = {sizes}\n")
-    files.write(folder / "clang.id", identity(context.build_prefix, _COMPILERS + _STANDARD_LIBRARY))
+    files.write(folder / "clang.id", identity(context.build_prefix, CLANG_PACKAGES))
 
     private_libraries.prepare(context)
     names = [name for libraries in context.linked.values() for name in libraries]

@@ -26,6 +26,7 @@ from tfconda.plan.steps import Step
 from tfconda.sources import mirror, offline
 from tfconda.supervision import supervise
 from tfconda.verification.packages import verify_package
+from tfkit.compiled import PINS
 from tfkit.errors import UserError
 from tfkit.inputs import CHANGES, SITE_CUDA, files_in, short_hash
 
@@ -173,7 +174,11 @@ class _Run:
         ownership.own(self._home, self._folder).mkdir(parents=True)
         self._variant_file.write_text(json.dumps(self._step.variant.to_config()))
         if not self._conda_build(self._settings.builder, self._copy_of_recipe(), "--no-test"):
-            return False
+            if not (self._step.is_tensorflow and self._step.given.get(PINS)) or self._log.has_met_recipe_stage:
+                return False
+            self._progress.say("The published build's compilers cannot be installed, so this build takes today's.")
+            self._step = Step.from_order(self._step.to_order() | {"given": {**self._step.given, PINS: ""}})
+            return self._build()
         self._refuse_other_version()
         return True
 
@@ -235,6 +240,6 @@ class _Run:
         temporary.mkdir(exist_ok=True)
         variables = tools.variables(self._home, program) | offline.variables(self._home, self._step)
         variables |= self._step.variables | {"TMPDIR": str(temporary)}
-        variables |= {REMOTE_CACHE: ""} | self._remote_cache_variables
+        variables |= {REMOTE_CACHE: "", PINS: self._step.given.get(PINS, "")} | self._remote_cache_variables
         variables["TFCONDA_JOBS"] = str(self._settings.jobs or "")
         return {name: value for name, value in variables.items() if value or not name.startswith("TFCONDA_")}

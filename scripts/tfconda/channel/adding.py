@@ -5,13 +5,13 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfconda.channel import page, repodata
+from tfconda.channel import compiled, page, repodata
 from tfconda.channel.labels import LABELS, PATCHED, SITE, label_folder, label_of
 from tfconda.channel.listing import SUBDIRS, entries
 from tfconda.channel.stores import Folder, make_folder
 from tfconda.conda_tools import tools
 from tfconda.conda_tools.conda_settings import create_empty_channel
-from tfconda.files import remove_tree
+from tfconda.files import package_name, remove_tree
 from tfconda.home import Home
 from tfconda.sharing import share
 from tfkit.errors import UserError
@@ -46,6 +46,9 @@ def admit_packages(home: Home, packages: Sequence[Path]) -> None:
         except BaseException:
             remove_tree(incoming)
             raise
+        compiled.admit(
+            home, [each.stem.rpartition("-")[2] for each in staged if package_name(each) == "tensorflow-gpu"]
+        )
         for package in [*_misplaced(home), *staged]:
             make_folder(place_of(home, package).parent)
             package.replace(place_of(home, package))

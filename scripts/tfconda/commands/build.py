@@ -5,12 +5,13 @@ import typer
 from rich.console import Console
 
 from tfconda import suite
-from tfconda.building import report
+from tfconda.building import report, reuse
 from tfconda.building.built import pending, unpublished
 from tfconda.building.jobs import run_as_jobs
 from tfconda.building.remote_cache import RemoteCache
 from tfconda.building.runner import Builder, Outcome, Settings, run_steps
 from tfconda.channel.listing import entries, locate_channel
+from tfconda.channel.opening import open_source
 from tfconda.choosing.preflight import examine
 from tfconda.choosing.request import Request
 from tfconda.choosing.target import Target
@@ -25,6 +26,7 @@ from tfconda.plan.steps import Step, steps_for
 from tfconda.sources import changes
 from tfconda.upstream import archive
 from tfkit import resource_limits
+from tfkit.compiled import PINS
 from tfkit.errors import UserError
 from tfkit.inputs import CHANGES
 from tfkit.manifest import releases
@@ -57,6 +59,9 @@ def build(
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Replace what the channel already has.")] = False,
     published: Annotated[
         str | None, typer.Option("--skip-published", metavar="CHANNEL", help="Leave out the builds that it has.")
+    ] = None,
+    reused: Annotated[
+        str | None, typer.Option("--reuse", metavar="CHANNEL", help="Start from its compiled work, and its compilers.")
     ] = None,
     builder: Annotated[Builder, typer.Option(help="boa builds through `conda mambabuild`.")] = Builder.CONDA_BUILD,
     cache_url: Annotated[
@@ -115,6 +120,11 @@ def build(
     if cache and (fault := cache.fault()):
         progress.say(f"The remote cache at {cache} {fault}, so this build goes without it.")
         cache = None
+    if reused and not smoke:
+        home.claim()
+        compiling = [step for step in pending(home, steps, rebuild=rebuild) if step.is_tensorflow]
+        brought[PINS] = reuse.fill_cache(home, open_source(home, reused), compiling, progress.say)
+        steps = steps_of(accepted)
 
     settings = Settings(builder, jobs, cache, rebuild)
     if cluster:

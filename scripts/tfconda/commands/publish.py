@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tfconda.channel import publishing, upkeep
+from tfconda.channel import compiled, publishing, upkeep
 from tfconda.channel.opening import folder_named, open_destination
 from tfconda.channel.stores import Served, Store
 from tfconda.credentials import Address
@@ -28,6 +28,9 @@ def publish(
         list[str] | None,
         typer.Option("--from", metavar="FOLDER", help="Copy this channel instead of ours. May be repeated."),
     ] = None,
+    without_compiled: Annotated[
+        bool, typer.Option("--without-compiled", help="Leave out the compiled work that `build --reuse` starts from.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what would go, and change nothing.")] = False,
 ) -> None:
     """Copy builds to a channel that others install from. A patched or site build goes only when it is named."""
@@ -45,6 +48,18 @@ def publish(
             size = plan.new[entry].stat().st_size / 1e6
             print(f"{'would add' if dry_run else 'added'} {entry.folder}/{entry.file} ({size:.1f} MB)", flush=True)
             added += 1
+    builds = [
+        each.build for each in (*plan.new, *plan.present) if each.name == "tensorflow-gpu" and not each.by_name_only
+    ]
+    if (
+        isinstance(channel, Store)
+        and not without_compiled
+        and (files := compiled.unpublished(folders, channel, builds))
+    ):
+        size = sum(path.stat().st_size for path in files.values()) / 1e6
+        print(f"{'would add' if dry_run else 'adding'} compiled work ({len(files)} files, {size:.1f} MB)", flush=True)
+        if not dry_run:
+            compiled.publish(files, channel)
     for entry in plan.repairs:
         print(f"{'would put' if dry_run else 'put'} back {entry.folder}/{entry.file}, which was missing or damaged")
     for entry in moving:

@@ -21,7 +21,7 @@ class Log:
         stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}"
         taken = len(list(home.logs.glob(f"{stem}*")))
         self.path = ownership.own(home, home.logs / (f"{stem}-{taken + 1}.log" if taken else f"{stem}.log"))
-        self.met_full_disk = False
+        self.met_full_disk = self.has_met_recipe_stage = False
         self._progress = progress
         self._hide_secret = hide_secret
 
@@ -56,6 +56,7 @@ class Log:
                 file.write(self._redacted(line))
                 self._progress.read(line)
                 if RECIPE_STAGE.match(line):
+                    self.has_met_recipe_stage = True
                     at_recipe_stage()
                 self.met_full_disk |= bool(_FULL_DISK.search(line))
         process.stdout.close()

@@ -22,6 +22,9 @@ requirements:
   host:
     - cudnn
     - libzlib
+{% for spec in plan.pins.host if plan.pins else [] %}
+    - {{ spec }}
+{% endfor %}
 
 outputs:
 {% if environ.get("TFCONDA_SMOKE") == "1" %}

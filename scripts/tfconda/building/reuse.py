@@ -1,0 +1,88 @@
+"""Fills the cache of objects from a channel's compiled work. Nothing that is wrong with that channel stops a build."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tfconda import suite
+from tfconda.build_strings import read_label
+from tfconda.channel import compiled
+from tfconda.channel.listing import Entry
+from tfconda.channel.stores import Source
+from tfconda.files import write_atomically
+from tfconda.home import Home
+from tfconda.plan.steps import Step
+from tfkit import ownership
+from tfkit.compiled import CompiledWork, toolchain_key
+from tfkit.errors import UserError
+from tfkit.manifest import read_manifest
+
+_DOWNLOADS = 8
+Say = Callable[[str], None]
+
+
+def fill_cache(home: Home, channel: Source, steps: Sequence[Step], say: Say) -> str:
+    """Fetch the nearest build's work for each step, and return the packages to pin, as the recipe reads them."""
+    pins: dict[str, dict[str, list[str]]] = {}
+    try:
+        builds = [each for each in channel.entries() if each.name == "tensorflow-gpu" and not each.withdrawn]
+        for step in steps:
+            key = toolchain_key(step.variant)
+            # Steps with one toolchain get one set of packages.
+            fitting = (
+                each for each in _nearest(channel, builds, step, say) if pins.get(key) in (None, each[1].packages)
+            )
+            name, work = next(fitting, ("", None))
+            if not work:
+                say(f"{channel} has no compiled work for {step.variant}.")
+                continue
+            say(f"Taking the compiled work of {name} from {channel}")
+            pins[key] = work.packages
+            if lacking := _download(channel, work, ownership.reserve(home.cache, "objects")):
+                say(f"{lacking} of its {len(work.entries)} files are missing or damaged, and are compiled here.")
+    except UserError as error:
+        say(f"This build goes on without more compiled work: {error}")
+    return json.dumps(pins) if pins else ""
+
+
+def _nearest(channel: Source, builds: list[Entry], step: Step, say: Say) -> Iterator[tuple[str, CompiledWork]]:
+    """Yield the builds with this toolchain, by what they share: the GPUs, and then the recipe's files."""
+    variant, ours = step.variant, next(each.build for each in step.packages if each.name == "tensorflow-gpu")
+
+    def likeness(build: Entry) -> tuple[object, ...]:
+        label = read_label(build.build)
+        same_gpus = bool(label and label.capabilities == variant.capabilities)
+        return same_gpus, build.build.partition("_")[2] == ours.partition("_")[2], build.timestamp
+
+    for build in sorted(builds, key=likeness, reverse=True):
+        label = read_label(build.build)
+        if build.by_name_only or not label or label.cuda != variant.cuda:
+            continue
+        try:
+            work = compiled.read_manifest(channel, build.build)
+        except ValueError as error:
+            say(f"The list of {build.build}'s compiled work is passed over: {error}.")
+            continue
+        # A new revision is there to take newer libraries.
+        revision = read_manifest(suite.TENSORFLOW, variant.tensorflow).revision
+        if work and work.revision == revision and work.toolchain == toolchain_key(variant):
+            yield build.build, work
+
+
+def _download(channel: Source, work: CompiledWork, cache: Path) -> int:
+    """Return how many entries could not be had."""
+    wanted = {cache / path: digest for path, digest in work.entries.items() if not (cache / path).exists()}
+    pool, lacking = ThreadPoolExecutor(_DOWNLOADS), 0
+    try:
+        for path, content in zip(
+            wanted, pool.map(partial(compiled.read_object, channel), wanted.values()), strict=True
+        ):
+            if content is None:
+                lacking += 1
+            else:
+                write_atomically(path, content)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return lacking
