@@ -9,5 +9,5 @@ from tfconda.home import Home
 
 home = Home.locate()
 conda = tools.smithy(home)
-recipes = sorted(path.parent for path in suite.RECIPES.glob("*/meta.yaml"))
+recipes = sorted(path.parent for path in (*suite.RECIPES.glob("*/meta.yaml"), *suite.ROOT.glob("examples/*/meta.yaml")))
 sys.exit(subprocess.call([conda, "smithy", "recipe-lint", *recipes], env=tools.variables(home, conda)))

@@ -13,6 +13,7 @@ from tfconda.conda_tools import tools
 from tfconda.home import Home
 
 PROGRAMS = Path(__file__).with_name("programs")
+ORACLE = "tensorflow-cpu==2.22.1"
 NEIGHBOURS = ["pyarrow", "pytorch", "opencv", "onnx", "jax", "scipy", "pandas"]
 
 
@@ -108,6 +109,31 @@ def ours_with(our_build, create):
 @pytest.fixture(scope="session")
 def ours_with_test_tools(ours_with):
     return ours_with("portpicker", "pytest", "scipy")
+
+
+@pytest.fixture(scope="session")
+def official(ours, tmp_path_factory):
+    """Return the official wheel alone, with our Python, NumPy and absl, whose classes lend members to the API."""
+    prefix = tmp_path_factory.mktemp("official")
+    subprocess.run([ours.prefix / "bin/python", "-m", "venv", prefix], check=True)
+    pins = [f"{name}=={ours.package(name)['version']}" for name in ("numpy", "absl-py")]
+    subprocess.run([prefix / "bin/pip", "install", "--no-compile", ORACLE, *pins], check=True)
+    return Environment(prefix)
+
+
+@pytest.fixture(scope="module")
+def official_over(tmp_path_factory):
+    """Yield a function that lays the official wheel over an environment, so that it sees the same neighbours."""
+
+    def over(environment):
+        prefix = tmp_path_factory.mktemp("official")
+        subprocess.run([environment.prefix / "bin/python", "-m", "venv", "--system-site-packages", prefix], check=True)
+        subprocess.run([prefix / "bin/pip", "install", "--no-compile", ORACLE], check=True)
+        return Environment(prefix)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TFCONDA_ALLOW_OTHER_TENSORFLOW", "1")
+        yield over
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 source:
   version: 3.15.1
   sha256: 92ae7c1dd7f61041953dc2d42253181ee099086f0b58ae36fcf98147a6f08a29
-oracle: tensorflow-cpu==2.22.1
 
 # Every folder of keras/src that has tests -> the files that run, without _test.py.
 files:

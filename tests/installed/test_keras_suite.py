@@ -33,18 +33,6 @@ def sources(ours_with_neighbours, tmp_path_factory):
     return root
 
 
-@pytest.fixture(scope="module")
-def official_python(ours_with_neighbours, tmp_path_factory):
-    """Yield a Python whose official wheel hides our TensorFlow, and sees the same neighbours."""
-    folder = tmp_path_factory.mktemp("official")
-    venv = [ours_with_neighbours.prefix / "bin/python", "-m", "venv", "--system-site-packages", folder]
-    subprocess.run(venv, check=True)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TFCONDA_ALLOW_OTHER_TENSORFLOW", "1")
-        subprocess.run([folder / "bin/pip", "install", "--no-compile", SUITE["oracle"]], check=True)
-        yield folder / "bin/python"
-
-
 def outcomes(python, sources, files, left_out=()):
     """Return each case's outcome by pytest's name for it. Keras itself comes from `sources`."""
     (sources / "left_out.json").write_text(json.dumps(list(left_out)))
@@ -55,7 +43,8 @@ def outcomes(python, sources, files, left_out=()):
     return json.loads((sources / "outcomes.json").read_text())
 
 
-def test_what_passes_with_the_official_wheel_passes_with_ours(ours_with_neighbours, official_python, sources):
+def test_what_passes_with_the_official_wheel_passes_with_ours(ours_with_neighbours, official_over, sources):
+    official_python = official_over(ours_with_neighbours).prefix / "bin/python"
     ours = outcomes(ours_with_neighbours.prefix / "bin/python", sources, FILES)
     passed = {name for name, outcome in ours.items() if outcome == "passed"}
     theirs = outcomes(

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,17 +9,6 @@ import yaml
 
 pytestmark = pytest.mark.slow
 MISSING = yaml.safe_load(Path(__file__).with_name("missing_api.yaml").read_text())
-
-
-@pytest.fixture(scope="module")
-def official(ours, tmp_path_factory):
-    """The wheel gets our Python, NumPy and absl, whose classes lend members to the API."""
-    prefix = tmp_path_factory.mktemp("official")
-    subprocess.run([ours.prefix / "bin/python", "-m", "venv", prefix], check=True)
-    program = "from importlib.metadata import version; print(*(f'{n}=={version(n)}' for n in ('numpy', 'absl-py')))"
-    pins = subprocess.check_output([ours.prefix / "bin/python", "-c", program], text=True).split()
-    subprocess.run([prefix / "bin/pip", "install", "--no-compile", MISSING["oracle"], *pins], check=True)
-    return type(ours)(prefix)
 
 
 def test_only_the_listed_are_missing(ours, official):

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from tfkit import cuda_parts
+from tfkit.compiled import pins_for
 from tfkit.errors import UserError
 from tfkit.home import home_root
 from tfkit.inputs import OWN_SOURCES, UserInputs
 from tfkit.manifest import releases
 from tfkit.naming import hash_recipe, name_build
-from tfkit.origins import PACKED, Source, own_variants, sources_in
+from tfkit.origins import PACKED, Source, Wheel, own_variants, sources_in, wheels_in
 from tfkit.plan import Plan, resolve
 from tfkit.requirements import requirements_of
 from tfkit.variant import KEYS, Variant
@@ -19,6 +20,8 @@ from tfkit.variant import KEYS, Variant
 def describe(variables: Mapping[str, str]) -> dict[str, Any]:
     """Return the values that the recipe in RECIPE_DIR formats."""
     recipe, user = Path(variables["RECIPE_DIR"]), UserInputs.named_in(variables)
+    if wheels := wheels_in(recipe):
+        return {"wheels": [_described(recipe, wheel) for wheel in wheels.values()]}
     if not releases(recipe):
         sources = [] if variables.get(OWN_SOURCES.get(recipe.name, "")) else sources_in(recipe, config_in(variables))
         return {
@@ -36,6 +39,7 @@ def describe(variables: Mapping[str, str]) -> dict[str, Any]:
         "version": plan.variant.tensorflow,
         "license": plan.release.license,
         "downloads": _downloads(plan.release.sources.values()),
+        "pins": pins_for(plan.variant, variables),
         **name_build(plan, variables.get("c_stdlib_version", ""))._asdict(),
         **requirements_of(plan),
     }
@@ -54,6 +58,11 @@ def plan_in(variables: Mapping[str, str]) -> Plan:
     if missing := [key for key in KEYS if key not in config]:
         raise UserError(f"the variant has no {', '.join(missing)}. Add that to your conda_build_config.yaml.")
     return resolve(recipe, Variant.from_config(config), UserInputs.named_in(variables))
+
+
+def _described(recipe: Path, wheel: Wheel) -> dict[str, Any]:
+    copied = {key: getattr(wheel, key) for key in ("name", "version", "license", "requires")}
+    return copied | {"hash": hash_recipe(recipe, [wheel]), "is_pure": wheel.origins[0].file.endswith("-any.whl")}
 
 
 def _downloads(sources: Iterable[Source]) -> list[dict[str, str]]:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from tfkit import cuda_parts
 from tfkit.inputs import hash_files, short_hash
-from tfkit.origins import Source, sources_in
+from tfkit.origins import Source, Wheel, sources_in
 from tfkit.plan import Plan
 
 _KIT = Path(__file__).parent
 # The kit's modules that write packaged files or requirements.
 _KIT_INPUTS = ("requirements.py", "unique_symbols.py", "xla_paths.py")
 # These build steps only check or report.
-_NO_INPUTS = ("port_check.py", "smoke.py", "work_left.py")
+_NO_INPUTS = ("compiled_work.py", "port_check.py", "smoke.py", "work_left.py")
 # Those of a recipe's files that are no input, or that count through the rows which a variant takes from them.
-_NOT_HASHED = re.compile(r"test.*|.*\.md|patches|sources\.yaml|conda_build_config\.yaml")
+_NOT_HASHED = re.compile(r"test.*|.*\.md|patches|(sources|wheels)\.yaml|conda_build_config\.yaml")
 _HEADER_SUFFIXES = (".h", ".inc", ".proto")
 
 
@@ -97,6 +97,7 @@ def hash_recipe(recipe: Path, sources: list[Source]) -> str:
     files = [
         *(path for path in sorted(recipe.glob("[!._]*")) if not _NOT_HASHED.fullmatch(path.name)),
         *(patch for source in sources for patch in patches_for(recipe, source.version)),
+        *(patch for source in sources if isinstance(source, Wheel) for patch in source.patches_in(recipe)),
         *(recipe / name for name in sorted(shared)),
     ]
     return short_hash(sources, hash_files(recipe, files))

@@ -81,6 +81,31 @@ class Source(schema.Row):
         return archive
 
 
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    to: str  # a requirement as pip reads it, or nothing
+    reason: str = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Wheel(Source):
+    """A row of wheels.yaml, whose heading explains the keys."""
+
+    why: str = field(repr=False)
+    requires: tuple[str, ...]
+    changed: Mapping[str, Change] = schema.mapping()
+    left_out: tuple[str, ...] = ()
+
+    def patches_in(self, recipe: Path) -> list[Path]:
+        return sorted(recipe.glob(f"patches/{self.name}/*.patch"))
+
+
+@cache
+def wheels_in(recipe: Path) -> Mapping[str, Wheel]:
+    path = recipe / "wheels.yaml"
+    return schema.read(Mapping[str, Wheel], path) if path.exists() else {}
+
+
 @cache
 def own_variants(recipe: Path) -> Mapping[str, tuple[str, ...]]:
     """Return the variant keys that a recipe adds to the matrix, with their values."""
@@ -91,7 +116,8 @@ def own_variants(recipe: Path) -> Mapping[str, tuple[str, ...]]:
 @cache
 def _listed_sources(recipe: Path) -> Mapping[str, Source]:
     path = recipe / "sources.yaml"
-    return schema.read(Mapping[str, Source], path, [*KEYS, *own_variants(recipe)]) if path.exists() else {}
+    keys = [*KEYS, *own_variants(recipe)]
+    return schema.read(Mapping[str, Source], path, keys) if path.exists() else wheels_in(recipe)
 
 
 def sources_in(recipe: Path, config: Mapping[str, str]) -> list[Source]:

@@ -45,9 +45,9 @@ def render(recipe: Path, variant: Variant, variables: Mapping[str, str]) -> Rend
         for output in meta.get("outputs") or [meta["package"] | meta]:
             version = output.get("version", meta["package"]["version"])
             packages.append(Package(output["name"], version, _section(output, "build").get("string", "")))
-            lists = [
-                _section(each, "requirements").get(kind) for each in (meta, output) for kind in ("build", "host", "run")
-            ]
+            # Only a test installs what a package needs to run.
+            kinds = ("build", "host", "run") if "test" in output else ("build", "host")
+            lists = [_section(each, "requirements").get(kind) for each in (meta, output) for kind in kinds]
             requirements |= {
                 spec for specs in (*lists, _section(output, "test").get("requires")) for spec in specs or ()
             }

@@ -54,7 +54,7 @@ class Gatherer:
             # pin_compatible renders as a bare name until there is a host environment.
             run = [f"{spec} {host[spec].version}" if spec in host else spec for spec in run]
             self._add_stand_in(output, run + exported, _specs(output.meta, "run_constrained", output, siblings))
-        for output in outputs:
+        for output in filter(lambda each: each.meta.get("test"), outputs):
             # With its version, since two outputs may share a name, as Keras 2 and 3 do.
             tested = f"{output.name()} =={output.version()}"
             self._solve([tested, *_loosened(output.get_value("test/requires", []), siblings)])

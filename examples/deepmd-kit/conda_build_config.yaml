@@ -1,0 +1,5 @@
+# The compiler and C library that TensorFlow was built with.
+c_compiler_version: ["13"]
+cxx_compiler_version: ["13"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.28"]
