@@ -33,6 +33,8 @@ def with_our_requirements(metadata: str, wheel: Wheel) -> str:
 
 def repackage(recipe: Path, work: Path, site_packages: Path) -> None:
     wheel = wheels_in(recipe)[os.environ["PKG_NAME"]]
+    for source in wheel.sources[1:]:
+        install(source, [], work, site_packages)
     install(wheel, wheel.patches_in(recipe), work, site_packages)
     for folder in wheel.left_out:
         shutil.rmtree(site_packages / folder)

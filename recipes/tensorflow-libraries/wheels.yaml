@@ -2,6 +2,7 @@
 #   why: what fails without this row
 #   requires: the conda package's requirements
 #   changed: the wheel's requirements that pip is told otherwise. Any floor on TensorFlow is lowered without an entry.
+#   other_pythons: its wheels for more Pythons, if each has native code under a name of its own
 #   left_out: folders of the wheel that are no part of the library
 
 tf-keras:
@@ -129,6 +130,34 @@ keras-hub:
       file: keras_hub-0.32.0-py3-none-any.whl
       sha256: c0a07ed19b894f5588188afd841659263eb6d3732e21188c82e3e7d3b6de4268
       size: 1717070
+
+dm-tree:
+  version: "0.1.10"
+  license: Apache-2.0
+  why: conda-forge's ends with Python 3.12, and TensorFlow Probability needs it.
+  requires: ["python >=3.10,<3.15", __glibc >=2.28, absl-py, attrs, libstdcxx >=13, numpy, wrapt]
+  origins:
+    - pip: dm-tree==0.1.10
+      file: dm_tree-0.1.10-cp310-cp310-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl
+      sha256: 7644b24bb5c7810b601f4b28cf6e4b516da96713ebfd9e45585240318c6b9384
+      size: 183874
+  other_pythons:
+    - pip: dm-tree==0.1.10
+      file: dm_tree-0.1.10-cp311-cp311-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl
+      sha256: f0e8907bb6809dc195be3af077e382126eaebe06c00f835d09ae26e36d2165ff
+      size: 185008
+    - pip: dm-tree==0.1.10
+      file: dm_tree-0.1.10-cp312-cp312-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl
+      sha256: 012c2b376e88d3685c73a4b5c23be41fe933e14e380dcd90172971690b0e02d2
+      size: 186506
+    - pip: dm-tree==0.1.10
+      file: dm_tree-0.1.10-cp313-cp313-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl
+      sha256: 6d7134c0805294c640b94d85cc725084f0c5087bcda5a7fb38eeb7f479ecc37c
+      size: 186187
+    - pip: dm-tree==0.1.10
+      file: dm_tree-0.1.10-cp314-cp314-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl
+      sha256: cf6706ac425272c9b7e05f05a23a1ff3e670fb59a787f6089a638eea2d06f1d0
+      size: 186328
 
 # conda-forge lacks these.
 

@@ -7,8 +7,6 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from packaging.utils import parse_wheel_filename
-
 from tfconda.conda_tools import tools
 from tfconda.conda_tools.condarc import Condarc
 from tfconda.home import Home
@@ -39,12 +37,7 @@ def _from_url(_home: Home, origin: Origin, folder: Path) -> None:
 
 def _from_pip(home: Home, origin: Origin, folder: Path) -> None:
     python = tools.conda(home).with_name("python")
-    command = [str(python), "-m", "pip", "download", "--no-deps", "--no-cache-dir", "--only-binary=:all:"]
-    # Ask for the listed wheel, not the one that suits the Python that runs pip.
-    for tag in sorted(parse_wheel_filename(origin.file)[3], key=str):
-        command += [f"--platform={tag.platform}", f"--abi={tag.abi}"]
-        if tag.interpreter.startswith("cp"):
-            command.append(f"--python-version={tag.interpreter.removeprefix('cp')}")
+    command = [str(python), "-m", "pip", "download", "--no-cache-dir", *origin.pip_options]
     _run([*command, "--", origin.locator], folder, tools.variables(home, python) | {"TMPDIR": str(folder)})
 
 
