@@ -11,6 +11,7 @@ build:
     - unset PIP_NO_INDEX
     - export DP_ENABLE_PYTORCH=0 CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
     - python -m pip install -v --no-binary=deepmd-kit --no-cache-dir --requirement "$RECIPE_DIR/requirements.txt"
+    - cp "$SP_DIR"/deepmd_kit-*.dist-info/licenses/LICENSE .
   # The ops link to libraries in TensorFlow's own folder, which Python has loaded before them.
   missing_dso_whitelist:
     - "*/libtensorflow_framework.so.2"
@@ -52,4 +53,9 @@ test:
 about:
   home: https://github.com/deepmodeling/deepmd-kit
   license: LGPL-3.0-or-later
+  license_file: LICENSE
   summary: Deep potentials for molecular dynamics, with TensorFlow ops for the CPU
+
+extra:
+  recipe-maintainers:
+    - tfconda

@@ -28,7 +28,8 @@ class _Translation:
 
     def call(self, number: int, arguments: list[Any]) -> Any:
         """Write a computation in place, and return its result. A tuple is a Python tuple."""
-        computation, values = self.computations[number], {}
+        computation = self.computations[number]
+        values: dict[int, Any] = {}
         for op in computation.instructions:
             try:
                 operands = [values[each] for each in op.operand_ids]

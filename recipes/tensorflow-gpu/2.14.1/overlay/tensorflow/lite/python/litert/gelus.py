@@ -23,9 +23,8 @@ def _scalar(tensor: Any) -> float | None:
 def _scaled(tensor: Any) -> tuple[Any, float]:
     """Return the tensor as another times a number."""
     kind, inputs = tensor.op.type, list(tensor.op.inputs)
-    steps = {"Neg": [(0, -1.0)], "Mul": [(0, None), (1, None)], "RealDiv": [(0, None)]}.get(kind, [])
-    for index, factor in steps:
-        if number := factor or _scalar(inputs[1 - index]):
+    for index in {"Neg": [0], "Mul": [0, 1], "RealDiv": [0]}.get(kind, []):
+        if number := -1.0 if kind == "Neg" else _scalar(inputs[1 - index]):
             source, rest = _scaled(inputs[index])
             return source, rest / number if kind == "RealDiv" else rest * number
     return tensor, 1.0

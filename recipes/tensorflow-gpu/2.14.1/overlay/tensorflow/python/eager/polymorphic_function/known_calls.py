@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from typing import Any
 
 from tensorflow.python.eager import context, record
@@ -19,7 +18,7 @@ class _UnusualArgumentError(Exception):
     """Only the general path knows this argument's trace type."""
 
 
-def _signature(value: Any, tensors: list[Any]) -> Hashable:
+def _signature(value: Any, tensors: list[Any]) -> tuple[Any, ...]:
     """Return all that dispatch sees of the value, and append its tensors to the list."""
     kind = type(value)
     if kind is ops.EagerTensor and (dtype := value._datatype_enum()) not in _HANDLES:
@@ -39,7 +38,7 @@ class Call:
 
     def __init__(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         self.tensors: list[Any] = []
-        self.signature: Hashable = None
+        self.signature: tuple[Any, ...] | None = None
         if (
             context.executing_eagerly()
             and not record.could_possibly_record()
@@ -56,7 +55,7 @@ class KnownCalls:
     """Maps a signature to its trace, and to the order in which that takes the call's tensors."""
 
     def __init__(self) -> None:
-        self._traces: dict[Hashable, tuple[int, Any, list[int]]] = {}
+        self._traces: dict[object, tuple[int, Any, list[int]]] = {}
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return KnownCalls, ()
