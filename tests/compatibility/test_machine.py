@@ -110,7 +110,7 @@ def test_no_gpu_gets_the_reference_variant(host, check):
 
 def test_a_machine_that_an_official_wheel_serves_is_told_so(host, check):
     host.fit(H200)
-    assert "No build is needed: the official wheel of TensorFlow 2.22" in check().output
+    assert "The official wheel of TensorFlow 2.22" in check().output
     host.facts["glibc"] = Version.of("2.17")
     assert check("--json").report["official_wheel"] is None
 

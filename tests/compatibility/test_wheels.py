@@ -88,8 +88,8 @@ def test_a_wheel_runs_its_ptx_on_a_later_gpu_before_blackwell(check):
 
 def test_it_says_what_a_build_would_add(check):
     output = check("--gpu rtx3060").output
-    assert "No build is needed" in output
-    assert "A build would add SASS compiled for capability 8.6 itself, CUDA 13.1 in place of 12.5," in output
+    assert "It will do if large kernels keep the GPU busy" in output
+    assert "(docs/speed.md), SASS compiled for capability 8.6 itself, CUDA 13.1 in place of 12.5," in output
     assert "SASS compiled for" not in check("--gpu h100").output
 
 

@@ -85,7 +85,7 @@ def missing_gpu_code(setup: Setup) -> dict[str, tuple[str, ...]]:
 
 
 def build_adds(wheel: Wheel, variant: Variant) -> list[str]:
-    adds = []
+    adds = ["speed in most other programs (docs/speed.md)"]
     if missing := [each for each in variant.capabilities if each not in wheel.sass]:
         adds.append(f"SASS compiled for {label('capability', missing)} itself")
     if Version.of(variant.cuda) > wheel.cuda:

@@ -166,9 +166,9 @@ def _wheel_text(report: _Report) -> list[str]:
     gpus = label("gpu", setup["gpu"]) if "gpu" in setup else label("capability", targets)
     if wheel := wheels.official_wheel(setup):
         return [
-            f"No build is needed: the official wheel of TensorFlow {wheel.tensorflow}, for Python {wheel.python}, "
-            f"has SASS for {gpus}.",
+            f"The official wheel of TensorFlow {wheel.tensorflow}, for Python {wheel.python}, has SASS for {gpus}.",
             f"    {wheel.command}",
+            "It will do if large kernels keep the GPU busy, or if you need tensorflow-text or DTensor.",
             *([f"A build would add {listed(wheels.build_adds(wheel, variant))}."] if variant else []),
             "",
         ]

@@ -22,7 +22,7 @@ requirements:
   host:
     - cudnn
     - libzlib
-{% for spec in plan.pins.host if plan.pins else [] %}
+{% for spec in (plan.pins.host if plan.pins else []) %}
     - {{ spec }}
 {% endfor %}
 
