@@ -10,7 +10,7 @@ from typing import NoReturn
 _INSTEAD = {
     "DTensor": "Use a tf.distribute strategy instead.",
     "MLIR": "Inspect the graph of get_concrete_function() instead.",
-    "TensorFlow Lite": "tf.lite.Interpreter and TensorFlow 2's TFLiteConverter work, through upstream's LiteRT.",
+    "TensorFlow Lite": "Use tf.lite.Interpreter or TensorFlow 2's TFLiteConverter instead, which LiteRT serves.",
     "TensorRT": "Write a SavedModel instead, and take it to TensorRT through tf2onnx.",
     "TPU support": "Use tf.distribute.MirroredStrategy on GPUs instead.",
     "XLA": "Install a build with XLA instead.",
