@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from install_wheel import install
 from tfkit.errors import UserError
@@ -40,6 +40,10 @@ def repackage(recipe: Path, work: Path, site_packages: Path) -> None:
         shutil.rmtree(site_packages / folder)
     metadata = site_packages / f"{'-'.join(wheel.origins[0].file.split('-')[:2])}.dist-info/METADATA"
     metadata.write_text(with_our_requirements(metadata.read_text("utf-8"), wheel), "utf-8")
+    # pip checks that one of a distribution's tags suits the Python.
+    tags = [tag for other in wheel.other_pythons for tag in parse_wheel_filename(other.file)[3]]
+    listing = metadata.with_name("WHEEL")
+    listing.write_text("\n".join([listing.read_text().rstrip(), *sorted(f"Tag: {tag}" for tag in tags), ""]))
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ def test_a_matrix_goes_on_past_failures_and_keeps_the_first_shared_package(bench
 def test_a_new_folder_is_built_where_its_requirements_put_it(bench):
     for name, needs in (("addon", "tensorflow-gpu"), ("zz-tool", "bazel")):
         (bench.checkout / "recipes" / name).mkdir()
-        meta = f"package: {{name: {name}, version: 1}}\nrequirements: {{run: [{needs}]}}\n"
+        meta = f"package: {{name: {name}, version: 1}}\nrequirements: {{host: [{needs}]}}\n"
         (bench.checkout / "recipes" / name / "meta.yaml").write_text(meta)
     order = re.findall(r"(?m)^  (\S+) \(", bench.run("build", "--dry-run", *REFERENCE))
     assert order.index("bazel") < order.index("zz-tool") and order[-2:] == ["tensorflow-gpu", "addon"]

@@ -52,7 +52,12 @@ def test_the_toolkit_decides_the_variant_and_comes_first(tmp_path):
     steps = steps_for((request := Request().with_toolkit(folder)).variants(Graphics()), **request.brought)
     [site] = [step for step in steps if step.name == "site-cuda"]
     assert [step.name for step in steps if site in step.needs] == ["cudnn", "xla-pjrt", "tensorflow-gpu"]
-    assert [step.name for step in steps if str(step) in conda_steps] == ["bazel", "keras", "tensorflow-estimator"]
+    assert [step.name for step in steps if str(step) in conda_steps] == [
+        "bazel",
+        "keras",
+        "tensorflow-estimator",
+        "tensorflow-libraries",
+    ]
     assert VARIABLE not in os.environ
 
 

@@ -488,6 +488,9 @@ patches:
   upstream-bugs/missing-gradients.patch: {}
   upstream-bugs/slices-past-the-end.patch: {}
   upstream-bugs/batch-norm-across-devices.patch: {}
+  upstream-bugs/central-crop.patch: {}
+  upstream-bugs/compiled-results.patch: {}
+  upstream-bugs/aborts-on-the-gpu.patch: {}
   upstream-bugs/unsound-fusions.patch: {}
   upstream-bugs/unstable-formulas.patch: {}
 

@@ -74,6 +74,8 @@ class Step:
             label = f"{variant.tensorflow} for {variant}, GCC {variant.gcc}, clang {variant.clang}"
             return f"{self.name}{' smoke' * self.smoke} ({label}{f', with {site}' if site else ''})"
         versions = dict.fromkeys(package.version for package in self.packages if package.version != UNKNOWN_VERSION)
+        if len(names := {package.name for package in self.packages}) > 4:
+            return f"{self.name} ({len(names)} packages)"
         words = re.sub(r"_?h[0-9a-f]{8}_\d+$", "", self.packages[0].build)
         return f"{self.name} ({' '.join(filter(None, [', '.join(versions), words]))})"
 

@@ -158,7 +158,7 @@ def test_a_generator_s_batches_pin_at_most_a_gibibyte():
         return not ctypes.CDLL("libcuda.so.1").cuPointerGetAttribute(ctypes.byref(ctypes.c_int()), memory_type, address)
 
     batch = np.ones(64 << 20, np.uint8)
-    kept = list(tf.data.Dataset.from_generator(lambda: [batch] * 20, output_types=tf.uint8))
+    kept = list(tf.data.Dataset.from_generator(lambda: [batch] * 20, output_signature=tf.TensorSpec([None], tf.uint8)))
     assert 0 < sum(map(is_pinned, kept)) <= 16
 
 

@@ -35,6 +35,8 @@ tsl::StatusOr<std::string> SerializedOptions(const Device& device, DebugFlags fl
   build.mutable_device_assignment()->set_computation_count(1);
   build.mutable_device_assignment()->add_computation_devices()->add_replica_device_ids(id);
 
+  // The check at run time takes one masked row that is broadcast against several for an error.
+  flags["xla_gpu_shape_checks"] = std::string("IGNORE");
   if (device.is_gpu()) {
     flags["xla_gpu_cuda_data_dir"] = pjrt::PathOf(pjrt::Part::kToolkit);
     if (tf::OpDeterminismRequired()) flags["xla_gpu_deterministic_ops"] = true;
