@@ -25,6 +25,7 @@ requirements:
     - ninja
   host:
     - dependency-groups
+    - hatch-fancy-pypi-readme
     - pip
     - python
     - scikit-build-core >=1

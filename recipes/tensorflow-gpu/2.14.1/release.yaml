@@ -448,6 +448,7 @@ patches:
   run-time/cheaper-calls.patch: {}
   run-time/per-channel.patch: {}
   run-time/column-reductions.patch: {}
+  run-time/small-recurrent-layers.patch: {}
   upstream-bugs/long-sums-in-16-bits.patch: {}
   api/bad-indices-policy.patch: {}
   api/dataset-option-fields.patch: {}
@@ -493,6 +494,10 @@ patches:
   upstream-bugs/aborts-on-the-gpu.patch: {}
   upstream-bugs/unsound-fusions.patch: {}
   upstream-bugs/unstable-formulas.patch: {}
+  upstream-bugs/max-pool-3d-ties.patch: {}
+  upstream-bugs/unchecked-on-the-gpu.patch: {}
+  upstream-bugs/unwritten-on-the-gpu.patch: {}
+  upstream-bugs/scattered-nans.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -110,57 +110,6 @@ def test_a_vectorized_map_counts_negative_axes_from_the_end(function):
     np.testing.assert_array_equal(tf.vectorized_map(function, batch), [function(each) for each in batch])
 
 
-BOXES, NONE = [[0.0, 0.0, 1.0, 1.0]], tf.zeros([0, 4])
-
-
-@pytest.mark.parametrize(
-    "mistake",
-    [
-        lambda: tf.linalg.det(1.0),
-        lambda: tf.linalg.slogdet(1.0),
-        lambda: tf.linalg.inv(1.0),
-        lambda: tf.linalg.solve(tf.eye(2), 1.0),
-        lambda: tf.io.encode_png(tf.zeros([0, 0, 1], "uint8")),
-        lambda: tf.raw_ops.NonMaxSuppressionV2(boxes=BOXES, scores=[1.0], max_output_size=-1, iou_threshold=0.5),
-        lambda: tf.raw_ops.RaggedFillEmptyRows(value_rowids=[0], values=[1.0], nrows=-1, default_value=0.0),
-        lambda: tf.compat.v1.nn.conv2d_backprop_filter(tf.ones([1] * 4), [1] * 4, tf.ones([1] * 4), [], "SAME"),
-    ],
-)
-def test_a_wrong_shape_or_size_raises_on_any_device(mistake):
-    with pytest.raises(tf.errors.InvalidArgumentError):
-        mistake()
-
-
-@pytest.mark.parametrize(("boxes", "most", "padded"), [(NONE, 2, False), (NONE, 2, True), (BOXES, 0, False)])
-def test_suppression_may_keep_no_box(boxes, most, padded):
-    kept, count = tf.raw_ops.NonMaxSuppressionV4(
-        boxes=boxes,
-        scores=tf.ones(len(boxes)),
-        max_output_size=most,
-        iou_threshold=0.5,
-        score_threshold=0.0,
-        pad_to_max_output_size=padded,
-    )
-    assert (kept.numpy().tolist(), int(count)) == ([0] * most * padded, 0)
-
-
-@pytest.mark.parametrize("jit_compile", [False, True])
-def test_a_function_gives_these_results_with_and_without_xla(jit_compile):
-    def results(x, small):
-        with tf.GradientTape() as tape:
-            tape.watch(x)
-            y = tf.nn.selu(x)
-        product = tf.matmul(small, small, output_type=tf.int32)
-        return tf.raw_ops.ConjugateTranspose(x=x, perm=[1, 0]), tape.gradient(y, x), product
-
-    x, small = np.array([[0, 1], [2, 3]], "f4"), np.arange(-9, 9, dtype="i1").reshape(2, 3, 3) * 9
-    transposed, slopes, product = tf.function(results, jit_compile=jit_compile, autograph=False)(x, small)
-    np.testing.assert_array_equal(transposed, x.T)
-    np.testing.assert_allclose(slopes, np.full((2, 2), 1.050701), rtol=1e-6)
-    np.testing.assert_array_equal(product, small.astype("i4") @ small)
-    assert tf.raw_ops.ConjugateTranspose(x=2.0, perm=tf.zeros([0], "int32")) == 2
-
-
 def test_central_crop_keeps_the_same_pixels_when_sizes_are_unknown():
     crop = tf.function(lambda x: tf.image.central_crop(x, 0.6), input_signature=[tf.TensorSpec([None, None, 1])])
     assert crop(tf.ones([5, 5, 1])).shape == (3, 3, 1)

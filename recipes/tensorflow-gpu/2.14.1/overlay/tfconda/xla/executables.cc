@@ -37,6 +37,7 @@ tsl::StatusOr<std::string> SerializedOptions(const Device& device, DebugFlags fl
 
   // The check at run time takes one masked row that is broadcast against several for an error.
   flags["xla_gpu_shape_checks"] = std::string("IGNORE");
+  flags["xla_cpu_enable_fast_min_max"] = false;  // It drops NaNs.
   if (device.is_gpu()) {
     flags["xla_gpu_cuda_data_dir"] = pjrt::PathOf(pjrt::Part::kToolkit);
     if (tf::OpDeterminismRequired()) flags["xla_gpu_deterministic_ops"] = true;

@@ -1,0 +1,125 @@
+"""Results and errors that once depended on the device, or on XLA."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+NAN = np.nan
+BOXES, NONE = [[0.0, 0.0, 1.0, 1.0]], tf.zeros([0, 4])
+
+
+def ctc_loss(labels, steps, dtype="float32"):
+    return tf.nn.ctc_loss(tf.sparse.from_dense(labels), tf.zeros([3, 1, 4], dtype), None, [steps], blank_index=0)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: tf.linalg.det(1.0),
+        lambda: tf.linalg.slogdet(1.0),
+        lambda: tf.linalg.inv(1.0),
+        lambda: tf.linalg.solve(tf.eye(2), 1.0),
+        lambda: tf.io.encode_png(tf.zeros([0, 0, 1], "uint8")),
+        lambda: tf.raw_ops.NonMaxSuppressionV2(boxes=BOXES, scores=[1.0], max_output_size=-1, iou_threshold=0.5),
+        lambda: tf.raw_ops.RaggedFillEmptyRows(value_rowids=[0], values=[1.0], nrows=-1, default_value=0.0),
+        lambda: tf.compat.v1.nn.conv2d_backprop_filter(tf.ones([1] * 4), [1] * 4, tf.ones([1] * 4), [], "SAME"),
+        lambda: tf.raw_ops.Conv(input=tf.ones([1] * 4), filter=tf.ones([1] * 5), strides=[1] * 4, padding="SAME"),
+        lambda: tf.sparse.segment_sum(tf.ones([4, 2]), [4, 1], [0, 0]),
+        lambda: tf.sparse.segment_mean(tf.ones([4, 2]), [0, 1, 2], [1, 0, 1]),
+        lambda: tf.sparse.segment_sum(tf.ones([4, 2]), [0, 1], [0, 3], num_segments=2),
+        lambda: tf.math.segment_sum(tf.ones([3, 2]), [100, 0, 1]),
+        lambda: ctc_loss([[1, 100]], 3),
+        lambda: ctc_loss([[1, 2]], 100),
+        lambda: ctc_loss([[1, 2]], 1),
+    ],
+)
+def test_a_wrong_shape_or_size_raises_on_any_device(mistake):
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        mistake()
+
+
+@pytest.mark.parametrize(("boxes", "most", "padded"), [(NONE, 2, False), (NONE, 2, True), (BOXES, 0, False)])
+def test_suppression_may_keep_no_box(boxes, most, padded):
+    kept, count = tf.raw_ops.NonMaxSuppressionV4(
+        boxes=boxes,
+        scores=tf.ones(len(boxes)),
+        max_output_size=most,
+        iou_threshold=0.5,
+        score_threshold=0.0,
+        pad_to_max_output_size=padded,
+    )
+    assert (kept.numpy().tolist(), int(count)) == ([0] * most * padded, 0)
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+def test_a_function_gives_these_results_with_and_without_xla(jit_compile):
+    def results(x, small):
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = tf.nn.selu(x)
+        product = tf.matmul(small, small, output_type=tf.int32)
+        return tf.raw_ops.ConjugateTranspose(x=x, perm=[1, 0]), tape.gradient(y, x), product
+
+    x, small = np.array([[0, 1], [2, 3]], "f4"), np.arange(-9, 9, dtype="i1").reshape(2, 3, 3) * 9
+    transposed, slopes, product = tf.function(results, jit_compile=jit_compile, autograph=False)(x, small)
+    np.testing.assert_array_equal(transposed, x.T)
+    np.testing.assert_allclose(slopes, np.full((2, 2), 1.050701), rtol=1e-6)
+    np.testing.assert_array_equal(product, small.astype("i4") @ small)
+    assert tf.raw_ops.ConjugateTranspose(x=2.0, perm=tf.zeros([0], "int32")) == 2
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+def test_extremes_keep_a_nan_and_their_positions_skip_it(jit_compile):
+    def results(x):
+        return tf.reduce_max(x, 1), tf.minimum(x[0], x[1]), tf.argmax(x, 1), tf.argmin(x, 1)
+
+    x = np.array([[1, NAN, 3, 0], [NAN, 1, 3, 2], [1, 3, 0, NAN]], "f4")
+    expected = x.max(1), np.minimum(x[0], x[1]), np.nanargmax(x, 1), np.nanargmin(x, 1)
+    np.testing.assert_equal([each.numpy() for each in tf.function(results, jit_compile=jit_compile)(x)], expected)
+
+
+@pytest.mark.parametrize("name", ["min", "max"])
+def test_scattered_extremes_keep_a_nan(name):
+    start, updates, variable = [NAN, 1.0], [1.0, NAN], tf.Variable([NAN, 1.0])
+    getattr(variable, f"scatter_{name}")(tf.IndexedSlices(tf.constant(updates), tf.range(2)))
+    assert np.isnan([variable.numpy(), getattr(tf, f"tensor_scatter_nd_{name}")(start, [[0], [1]], updates)]).all()
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+@pytest.mark.parametrize(("function", "power"), [(tf.sqrt, 0.5), (tf.math.rsqrt, -0.5), (tf.math.reciprocal, -1)])
+def test_the_gradient_of_a_power_is_conjugated_and_ignores_unused_poles(function, power, jit_compile):
+    @tf.function(jit_compile=jit_compile, autograph=False)
+    def gradient(x):
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            y = function(x)[1]
+        return tape.gradient(y, x)
+
+    for x in (np.array([0, 4], "f4"), np.array([1, 1 + 2j], "c8")):
+        np.testing.assert_allclose(gradient(x), [0, np.conj(power * x[1] ** (power - 1))], rtol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+def test_one_element_of_a_pooled_volume_gets_the_gradient(dtype):
+    x = tf.zeros([1, 2, 2, 2, 1], dtype)
+    with tf.GradientTape() as tape:
+        tape.watch(x)
+        y = tf.nn.max_pool3d(x, 2, 2, "VALID")
+    assert tape.gradient(y, x).numpy().ravel().tolist() == [1] + [0] * 7
+
+
+def test_batch_normalization_in_inference_returns_the_moving_statistics():
+    mean, variance = tf.constant([1.0, 2.0]), tf.constant([3.0, 4.0])
+    _, *statistics = tf.compat.v1.nn.fused_batch_norm(
+        tf.ones([1, 1, 1, 2]), mean, mean, mean, variance, is_training=False
+    )
+    np.testing.assert_array_equal(statistics, [mean, variance])
+
+
+def test_the_ctc_loss_takes_float64():
+    np.testing.assert_allclose(ctc_loss([[1]], 1, "float64"), [np.log(4)])
+
+
+def test_fake_quantization_of_nothing_gives_its_range_no_gradient():
+    _, *gradients = tf.quantization.fake_quant_with_min_max_vars_gradient(NONE, NONE, -1.0, 1.0)
+    np.testing.assert_array_equal(gradients, [0, 0])
