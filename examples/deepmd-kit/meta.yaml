@@ -1,5 +1,5 @@
 # DeePMD-kit's TensorFlow ops, compiled from its source distribution against our package. To adapt this to another
-# project, change requirements.txt, the Python packages below, and the variables of its build.
+# project, change the two requirements files, the Python packages below, and the variables of its build.
 package:
   name: deepmd-kit
   version: "3.2.0"
@@ -9,7 +9,9 @@ build:
   script:
     # pip fetches the source by name and checks its hash. conda-build turns its index off, and its isolation too.
     - unset PIP_NO_INDEX
-    - export DP_ENABLE_PYTORCH=0 CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
+    # What only the build needs stays out of the package.
+    - python -m pip install --target helpers --requirement "$RECIPE_DIR/build-requirements.txt"
+    - export PYTHONPATH=$PWD/helpers DP_ENABLE_PYTORCH=0 CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
     - python -m pip install -v --no-binary=deepmd-kit --no-cache-dir --requirement "$RECIPE_DIR/requirements.txt"
     - cp "$SP_DIR"/deepmd_kit-*.dist-info/licenses/LICENSE .
   # The ops link to libraries in TensorFlow's own folder, which Python has loaded before them.
@@ -25,7 +27,6 @@ requirements:
     - ninja
   host:
     - dependency-groups
-    - hatch-fancy-pypi-readme
     - pip
     - python
     - scikit-build-core >=1

@@ -88,6 +88,17 @@ def test_a_build_goes_on_past_a_damaged_file_and_a_package_that_is_gone(bench, p
 
 
 @pytest.mark.slow
+def test_the_other_recipes_packages_are_taken_unless_they_are_damaged(bench, published):
+    channel, _ = published
+    shutil.rmtree(bench.home.channel)
+    [taken], [damaged] = (channel.glob(f"*/{name}-*") for name in ("bazel", "xla-pjrt"))
+    damaged.write_bytes(damaged.read_bytes()[:-1] + b"x")
+    output = bench.run("build", *REFERENCE, "--reuse", str(channel))
+    assert "Building bazel" not in output and "Building xla-pjrt" in output and "Building cudnn" in output
+    assert (bench.home.channel / taken.relative_to(channel)).read_bytes() == taken.read_bytes()
+
+
+@pytest.mark.slow
 def test_a_build_goes_on_without_a_channel_that_is_away(bench):
     [port] = servers.free_ports(1)
     assert "goes on without" in bench.run("build", *REFERENCE, "--reuse", f"http://127.0.0.1:{port}")

@@ -1,14 +1,18 @@
-"""Fills the cache of objects from a channel's compiled work. Nothing that is wrong with that channel stops a build."""
+"""Takes a channel's packages and compiled work. Nothing that is wrong with that channel stops a build."""
 
 import json
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from tfconda import suite
 from tfconda.build_strings import read_label
+from tfconda.building.built import is_among
 from tfconda.channel import compiled
+from tfconda.channel.adding import admit_packages
 from tfconda.channel.listing import Entry
 from tfconda.channel.stores import Source
 from tfconda.files import write_atomically
@@ -21,6 +25,37 @@ from tfkit.manifest import read_manifest
 
 _DOWNLOADS = 8
 Say = Callable[[str], None]
+
+
+def take_packages(home: Home, channel: Source, steps: Sequence[Step], say: Say) -> None:
+    """Put into the home's channel what these steps would make, where the other channel has the very same builds."""
+    try:
+        listed = [each for each in channel.entries() if not each.withdrawn and not each.by_name_only]
+        with tempfile.TemporaryDirectory(prefix="tfconda-") as scratch:
+            packages = []
+            for step in steps:
+                same = [each for each in listed if (each.name, each.version, each.build) in step.packages]
+                if is_among(same, step):
+                    say(f"Taking {step} from {channel}")
+                    packages += _fetched(channel, same, Path(scratch), say)
+            if packages:
+                admit_packages(home, packages)
+    except UserError as error:
+        say(f"This build goes on without the packages of {channel}: {error}")
+
+
+def _fetched(channel: Source, entries: list[Entry], scratch: Path, say: Say) -> list[Path]:
+    """Return all the files, or none."""
+    packages = []
+    for entry in entries:
+        (scratch / entry.subdir).mkdir(exist_ok=True)
+        with suppress(UserError):
+            if (package := channel.fetch(entry, scratch / entry.subdir)).is_file() and entry.describes(package):
+                packages.append(package)
+                continue
+        say(f"{entry.file} is missing or damaged there, and is built here.")
+        return []
+    return packages
 
 
 def fill_cache(home: Home, channel: Source, steps: Sequence[Step], say: Say) -> str:

@@ -61,7 +61,7 @@ def build(
         str | None, typer.Option("--skip-published", metavar="CHANNEL", help="Leave out the builds that it has.")
     ] = None,
     reused: Annotated[
-        str | None, typer.Option("--reuse", metavar="CHANNEL", help="Start from its compiled work, and its compilers.")
+        str | None, typer.Option("--reuse", metavar="CHANNEL", help="Start from its packages and compiled work.")
     ] = None,
     builder: Annotated[Builder, typer.Option(help="boa builds through `conda mambabuild`.")] = Builder.CONDA_BUILD,
     cache_url: Annotated[
@@ -122,8 +122,10 @@ def build(
         cache = None
     if reused and not smoke:
         home.claim()
-        compiling = [step for step in pending(home, steps, rebuild=rebuild) if step.is_tensorflow]
-        brought[PINS] = reuse.fill_cache(home, open_source(home, reused), compiling, progress.say)
+        channel, to_do = open_source(home, reused), pending(home, steps, rebuild=rebuild)
+        if not rebuild:
+            reuse.take_packages(home, channel, [step for step in to_do if not step.is_tensorflow], progress.say)
+        brought[PINS] = reuse.fill_cache(home, channel, [step for step in to_do if step.is_tensorflow], progress.say)
         steps = steps_of(accepted)
 
     settings = Settings(builder, jobs, cache, rebuild)

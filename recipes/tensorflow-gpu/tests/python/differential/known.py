@@ -44,7 +44,65 @@ KNOWN = [
     ),
     Known("These ops' gradients need the shapes that only a graph records.", "csr_matmul", "eager", "gradient-error"),
     Known("oneDNN refuses a filter without elements.", "convolution", "onednn*", "error", pattern="must not have zero"),
+    Known(
+        "Tracing this call needs sizes that are not known, and fails before anything is computed.",
+        "split_sizes diag diag_part parallel_stack space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
+        "extract_*patches isotonic_regression index_shuffle chain",
+        "unknown-shapes *jit*",
+        "error",
+        pattern=r"None|\?|known|num_diags = -1|got \[-1\]",
+    ),
+    Known("parallel_stack exists only as a rewrite of a plain graph.", "parallel_stack", "*jit*", "error"),
+    Known(
+        "A graph refuses a window that is larger than its input, which eagerly gives an empty result.",
+        "convolution pooling",
+        kinds="error",
+        pattern="Negative dimension size|is_valid_spatial_dim",
+    ),
+    Known(
+        "Upstream has no GPU kernel for this, and the error says so.",
+        "ragged*map dataset_through_graph max_pool_of_depth",
+        "gpu*",
+        "error",
+        pattern="No unary variant|only implemented for CPU",
+    ),
+    Known("cuSOLVER refuses a matrix that is not finite.", "solver decomposition", "gpu*", "error", NOT_FINITE),
     # There is no one right answer.
+    Known("XLA has random numbers of its own.", "random", "*jit*"),
+    Known("The GPU samples in another way.", "stateless_categorical", "gpu*", "value"),
+    Known("Of two updates to one row, a GPU keeps either.", "inplace_* *scatter*update", "gpu*", traits="mistake"),
+    Known(
+        "The GPU does not check that a sparse tensor's indices are in range and in order.",
+        "sparse",
+        "gpu",
+        traits="mistake",
+        pattern=r"argument [^:]*\.(indices|dense_shape)",
+    ),
+    Known("A NaN has no place in a ranking or a range.", "boxes quantized", "gpu* *jit*", traits="nan"),
+    Known("A NaN has no integer.", "chain", "gpu* *jit*", traits="nan", pattern="through_int"),
+    Known("A square root and the power 0.5 differ at -0 and -inf.", "chain", traits="infinite", pattern=r"power_-?0\.5"),
+    Known("XLA takes the logarithm of a power's base without its sign.", "chain", "*jit*", pattern=r"power_.*'log'"),
+    Known("XLA does not round between fused steps.", "chain", "*jit*", traits=SIXTEEN_BITS),
+    Known("XLA does not round between fused steps.", "chain", "*jit*", pattern="through_half"),
+    Known(
+        "Which of a window's NaNs and ties is its maximum differs between kernels.",
+        "chain",
+        "gpu* *jit*",
+        pattern=r"'max_pool'",
+    ),
+    Known(
+        "A kernel may skip a zero, or multiply it by what is not finite.",
+        "compressed local_response_normalization BlockLSTM",
+        "gpu* *jit*",
+        traits=NOT_FINITE,
+    ),
+    Known(
+        "A negative alpha puts a pole among the inputs.",
+        "local_response_normalization",
+        "gpu",
+        traits="mistake",
+        pattern="argument [23] is -",
+    ),
     Known("A kernel may skip padding, or multiply its zeros by the filter.", "convolution", traits=NOT_FINITE),
     Known("Max pooling skips a NaN, and starts from its type's lowest number.", "max_pool* pool_*", traits=NOT_FINITE),
     Known(
@@ -94,6 +152,13 @@ KNOWN = [
         "The oracle does not conjugate these gradients.", "sqrtm tridiagonal_solve", "oracle", "gradient", "complex*"
     ),
     # By design.
+    Known(
+        "These compute a float64 image in float32.",
+        "adjust_hue adjust_saturation rgb_to_grayscale ImageProjectiveTransform*",
+        "gpu* *jit*",
+        traits="float64",
+        pattern=r"(-?\d\.\d{4})\d* against eager's \1",
+    ),
     Known("Boxes get the gradient of bilinear sampling.", "crop_and_resize", "finite-differences", pattern="nearest"),
     Known("These ops take an index modulo the number of rows.", "inplace_*", "eager", "accepted"),
 ]

@@ -15,6 +15,9 @@ LEFT_OUT = {
     "tf.data makes a later version of the op, or uses it only in its own tests and rewrites.": (
         "AssertPrevDataset BatchDataset CacheDataset ComputeBatchSize DatasetToGraph ShuffleDataset"
     ),
+    "The result is approximate, or tells of the machine or of this build's graphs.": (
+        "ApproxTopK CheckPinned DatasetFingerprint"
+    ),
     "No entry is written yet.": "ParseExampleDataset ParseExampleDatasetV2 SdcaOptimizer SparseCrossHashed",
     "It is an example that returns a fixed string.": "Fact",
 }

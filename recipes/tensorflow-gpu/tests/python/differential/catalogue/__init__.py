@@ -5,7 +5,20 @@ An entry draws a right call. Its traits, if any, are:
     any other word: a name by which known.py speaks of a group of entries.
 """
 
-from . import arrays, chains, composites, datasets, images, linear_algebra, networks, numbers, older_ops, programs, text
+from . import (
+    arrays,
+    chains,
+    composites,
+    datasets,
+    images,
+    later_ops,
+    linear_algebra,
+    networks,
+    numbers,
+    older_ops,
+    programs,
+    text,
+)
 
 __all__ = [
     "arrays",
@@ -13,6 +26,7 @@ __all__ = [
     "composites",
     "datasets",
     "images",
+    "later_ops",
     "linear_algebra",
     "networks",
     "numbers",
