@@ -28,6 +28,7 @@ def ctc_loss(labels, steps, dtype="float32"):
         lambda: tf.sparse.segment_mean(tf.ones([4, 2]), [0, 1, 2], [1, 0, 1]),
         lambda: tf.sparse.segment_sum(tf.ones([4, 2]), [0, 1], [0, 3], num_segments=2),
         lambda: tf.math.segment_sum(tf.ones([3, 2]), [100, 0, 1]),
+        lambda: tf.raw_ops.NearestNeighbors(points=BOXES, centers=BOXES, k=-1),
         lambda: ctc_loss([[1, 100]], 3),
         lambda: ctc_loss([[1, 2]], 100),
         lambda: ctc_loss([[1, 2]], 1),
@@ -106,6 +107,24 @@ def test_one_element_of_a_pooled_volume_gets_the_gradient(dtype):
         tape.watch(x)
         y = tf.nn.max_pool3d(x, 2, 2, "VALID")
     assert tape.gradient(y, x).numpy().ravel().tolist() == [1] + [0] * 7
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+def test_an_empty_slice_and_a_close_maximum_have_their_gradients(jit_compile):
+    @tf.function(jit_compile=jit_compile, autograph=False)
+    def gradients(x):
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            nothing = x[:, 1:1:2, 1:1:-3]
+        window = {"ksize": [1, 2, 2, 1], "strides": [1, 1, 1, 1], "padding": "SAME"}
+        maxima = tf.raw_ops.MaxPool(input=x, **window)
+        picked = tf.raw_ops.MaxPoolGradGrad(orig_input=x, orig_output=maxima, grad=-x, **window)
+        return tape.gradient(nothing, x), picked, maxima
+
+    x = 1 + np.array([0, 3, 1, 2, 5, 4], "f4").reshape(1, 2, 3, 1) / 1e4
+    zeros, picked, maxima = gradients(x)
+    np.testing.assert_array_equal(zeros, 0 * x, strict=True)
+    np.testing.assert_array_equal(picked, -maxima)
 
 
 def test_batch_normalization_in_inference_returns_the_moving_statistics():

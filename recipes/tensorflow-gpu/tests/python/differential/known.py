@@ -32,7 +32,9 @@ KNOWN = [
         "finite-differences",
         pattern="half|float16",
     ),
-    Known("Which elements are stored changes with their values.", "sparse_from_dense", "finite-differences"),
+    Known(
+        "Which elements are stored changes with their values.", "sparse_from_dense csr_transpose", "finite-differences"
+    ),
     Known("The result is made of the input's bytes.", "summary", "wider"),
     Known("Each type has random numbers of its own.", "random", "wider"),
     Known("A sample's gradient is that of its quantile, not of the rejection sampler.", "random", "finite-differences"),
@@ -42,13 +44,14 @@ KNOWN = [
         kinds="gradient-error error",
         pattern="do not yet support dilation rates|not yet supported on the depth dimension|not defined for fast=False",
     ),
+    Known("The gradient of a band outside the matrix is refused.", "diag", "eager", "gradient-error", "unit empty"),
     Known("These ops' gradients need the shapes that only a graph records.", "csr_matmul", "eager", "gradient-error"),
     Known("oneDNN refuses a filter without elements.", "convolution", "onednn*", "error", pattern="must not have zero"),
     Known(
         "Tracing this call needs sizes that are not known, and fails before anything is computed.",
         "split_sizes diag diag_part parallel_stack space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
         "extract_*patches isotonic_regression index_shuffle chain",
-        "unknown-shapes *jit*",
+        "unknown-shapes *jit* *function",
         "error",
         pattern=r"None|\?|known|num_diags = -1|got \[-1\]",
     ),
@@ -78,17 +81,26 @@ KNOWN = [
         traits="mistake",
         pattern=r"argument [^:]*\.(indices|dense_shape)",
     ),
-    Known("A NaN has no place in a ranking or a range.", "boxes quantized", "gpu* *jit*", traits="nan"),
+    Known("A NaN has no place in a ranking or a range.", "boxes quantized", "oracle gpu* *jit*", traits="nan"),
     Known("A NaN has no integer.", "chain", "gpu* *jit*", traits="nan", pattern="through_int"),
-    Known("A square root and the power 0.5 differ at -0 and -inf.", "chain", traits="infinite", pattern=r"power_-?0\.5"),
+    Known(
+        "A square root and the power 0.5 differ at -0 and -inf.", "chain", traits="infinite", pattern=r"power_-?0\.5"
+    ),
     Known("XLA takes the logarithm of a power's base without its sign.", "chain", "*jit*", pattern=r"power_.*'log'"),
     Known("XLA does not round between fused steps.", "chain", "*jit*", traits=SIXTEEN_BITS),
     Known("XLA does not round between fused steps.", "chain", "*jit*", pattern="through_half"),
+    Known("Any of tied maxima may get the gradient.", "chain", "gpu* *jit* onednn*", "gradient", pattern="'max_pool'"),
     Known(
-        "Which of a window's NaNs and ties is its maximum differs between kernels.",
+        "Any of tied maxima may get the gradient.", "max_pool*_twice", "gpu* *jit*", traits=f"ties zeros {SIXTEEN_BITS}"
+    ),
+    Known("Any of tied maxima may get the gradient.", "pooling", "gpu* *jit*", "gradient", "ties zeros"),
+    Known("Some kernels' max pooling skips a NaN or -inf.", "chain", pattern=r"(?s)'max_pool'.*(\bnan\b|-inf)"),
+    Known(
+        "A step has no slope, and a pole none that is finite.",
         "chain",
-        "gpu* *jit*",
-        pattern=r"'max_pool'",
+        "finite-differences",
+        traits="ties zeros",
+        pattern="'sign'|'floor|slope nan",
     ),
     Known(
         "A kernel may skip a zero, or multiply it by what is not finite.",
@@ -146,6 +158,11 @@ KNOWN = [
         SIXTEEN_BITS,
     ),
     Known("The oracle's comparisons put a NaN anywhere.", "sort argsort top_k", "oracle", traits="nan"),
+    Known("The oracle's gradient of x ** 0 is NaN at 0.", "chain Pow", "oracle", "gradient", pattern="power_0'"),
+    Known("The oracle drops a NaN from a segment's extreme.", "chain", "oracle", pattern=r"(?s)segment_m.*eager's nan"),
+    Known(
+        "The oracle refuses an empty list of indices.", "unravel_index", "oracle", "accepted", pattern="empty tensor"
+    ),
     Known("Later releases give a complex type.", "logdet", "oracle", pattern="type complex"),
     Known("The oracle's gradient has the shape of the cut input.", "irfft2d", "oracle", "gradient", pattern=": shape"),
     Known(
