@@ -498,6 +498,10 @@ patches:
   upstream-bugs/unchecked-on-the-gpu.patch: {}
   upstream-bugs/unwritten-on-the-gpu.patch: {}
   upstream-bugs/scattered-nans.patch: {}
+  upstream-bugs/empty-results.patch: {}
+  upstream-bugs/negative-sizes.patch: {}
+  upstream-bugs/parallel-stack.patch: {}
+  upstream-bugs/compiled-linear-algebra.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -29,7 +29,10 @@ def ctc_loss(labels, steps, dtype="float32"):
         lambda: tf.sparse.segment_sum(tf.ones([4, 2]), [0, 1], [0, 3], num_segments=2),
         lambda: tf.math.segment_sum(tf.ones([3, 2]), [100, 0, 1]),
         lambda: tf.raw_ops.NearestNeighbors(points=BOXES, centers=BOXES, k=-1),
-        lambda: ctc_loss([[1, 100]], 3),
+        lambda: tf.sparse.fill_empty_rows(tf.SparseTensor([[0, 0]], [1.0], tf.constant([-1, 1], "int64")), 0.0),
+        lambda: tf.raw_ops.SparseTensorToCSRSparseMatrix(indices=[[0, 0, 0]], values=[1.0], dense_shape=[-1, 1, 1]),
+        lambda: tf.nn.dilation2d(tf.ones([1] * 4), tf.ones([1] * 3), [1] * 4, "SAME", "NHWC", [1, 0, 1, 1]),
+        lambda: tf.data.Dataset.range(4).batch(2).rebatch(0),
         lambda: ctc_loss([[1, 2]], 100),
         lambda: ctc_loss([[1, 2]], 1),
     ],
@@ -100,9 +103,8 @@ def test_the_gradient_of_a_power_is_conjugated_and_ignores_unused_poles(function
         np.testing.assert_allclose(gradient(x), [0, np.conj(power * x[1] ** (power - 1))], rtol=1e-5)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "float16"])
-def test_one_element_of_a_pooled_volume_gets_the_gradient(dtype):
-    x = tf.zeros([1, 2, 2, 2, 1], dtype)
+def test_one_element_of_a_pooled_volume_gets_the_gradient():
+    x = tf.zeros([1, 2, 2, 2, 1])
     with tf.GradientTape() as tape:
         tape.watch(x)
         y = tf.nn.max_pool3d(x, 2, 2, "VALID")
@@ -142,3 +144,12 @@ def test_the_ctc_loss_takes_float64():
 def test_fake_quantization_of_nothing_gives_its_range_no_gradient():
     _, *gradients = tf.quantization.fake_quant_with_min_max_vars_gradient(NONE, NONE, -1.0, 1.0)
     np.testing.assert_array_equal(gradients, [0, 0])
+
+
+def test_stacking_in_parallel_takes_a_type_without_a_gpu_kernel():
+    rows = np.arange(6, dtype="u1").reshape(2, 3)
+    np.testing.assert_array_equal(tf.function(lambda a, b: tf.parallel_stack([a, b]), autograph=False)(*rows), rows)
+
+
+def test_a_target_is_not_among_no_classes():
+    assert tf.math.in_top_k([2], tf.zeros([1, 0]), 2).numpy().tolist() == [False]

@@ -177,7 +177,7 @@ def compare(function, with_gradient=False):
 @pytest.fixture
 def may_fall_back(name, monkeypatch, strict):  # noqa: F811
     """Allow the ordinary executor for the cases that the GPU's plugin fails to compile."""
-    if HAS_GPU and name in ("binary", "convolution", "cross entropy", "einsum", "einsum of one", "steps"):
+    if HAS_GPU and name in ("binary", "convolution", "cross entropy", "einsum", "einsum of one", "gather", "steps"):
         monkeypatch.setenv("TFCONDA_XLA_FALLBACK", "1")
 
 

@@ -49,13 +49,12 @@ KNOWN = [
     Known("oneDNN refuses a filter without elements.", "convolution", "onednn*", "error", pattern="must not have zero"),
     Known(
         "Tracing this call needs sizes that are not known, and fails before anything is computed.",
-        "split_sizes diag diag_part parallel_stack space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
+        "split_sizes diag diag_part space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
         "extract_*patches isotonic_regression index_shuffle chain",
         "unknown-shapes *jit* *function",
         "error",
         pattern=r"None|\?|known|num_diags = -1|got \[-1\]",
     ),
-    Known("parallel_stack exists only as a rewrite of a plain graph.", "parallel_stack", "*jit*", "error"),
     Known(
         "A graph refuses a window that is larger than its input, which eagerly gives an empty result.",
         "convolution pooling",
@@ -69,20 +68,56 @@ KNOWN = [
         "error",
         pattern="No unary variant|only implemented for CPU",
     ),
+    Known("An empty input is refused.", "BlockLSTM isotonic_regression", kinds="error gradient-error", traits="empty"),
     Known("cuSOLVER refuses a matrix that is not finite.", "solver decomposition", "gpu*", "error", NOT_FINITE),
     # There is no one right answer.
     Known("XLA has random numbers of its own.", "random", "*jit*"),
     Known("The GPU samples in another way.", "stateless_categorical", "gpu*", "value"),
     Known("Of two updates to one row, a GPU keeps either.", "inplace_* *scatter*update", "gpu*", traits="mistake"),
     Known(
-        "The GPU does not check that a sparse tensor's indices are in range and in order.",
+        "The GPU does not check that a sparse tensor's indices are in range, in order and distinct.",
         "sparse",
         "gpu",
         traits="mistake",
-        pattern=r"argument [^:]*\.(indices|dense_shape)",
+        pattern=r"argument [^:]*\.(indices|dense_shape)|argument 1 \[\d\] is",
     ),
     Known("A NaN has no place in a ranking or a range.", "boxes quantized", "oracle gpu* *jit*", traits="nan"),
-    Known("A NaN has no integer.", "chain", "gpu* *jit*", traits="nan", pattern="through_int"),
+    Known("What is not finite has no integer.", "chain", "gpu* *jit*", traits="nan", pattern="through_int"),
+    Known(
+        "What is not finite has no integer, no bin and no colour.",
+        "cast convert_image_dtype histogram adjust_* hsv_to_rgb rgb_to_hsv",
+        "gpu* *jit*",
+        traits=NOT_FINITE,
+    ),
+    Known("A gamma distribution has no infinite shape.", "RandomGammaGrad", "gpu* *jit*", traits="infinite"),
+    Known(
+        "A kernel may skip padding, or multiply its zeros by the filter.", "chain", traits=NOT_FINITE, pattern="'conv"
+    ),
+    Known("Erosion skips a NaN, and starts from its type's limit.", "dilation2d erosion2d", traits=NOT_FINITE),
+    Known(
+        "A repeated column leaves a factor open.",
+        "decomposition",
+        kinds="gradient",
+        pattern="has an extra (column|row)",
+    ),
+    Known("A norm has no gradient at 0.", "norm", "oracle", "gradient", "ties zeros"),
+    Known("An empty batch has no statistics.", "batch-norm", "*jit*", "value", "empty"),
+    Known("Without a row, eager execution cannot know the rows' shape.", "map_fn", kinds="value", traits="empty"),
+    Known(
+        "A long sum rounds by its order.",
+        "batch-norm",
+        "onednn*",
+        "gradient",
+        "long",
+        pattern=r"(\d\.\d\d)\d* against eager's -?\1",
+    ),
+    Known(
+        "Interpolated integers are cut off after either rounding.",
+        "ImageProjectiveTransform*",
+        "gpu* *jit*",
+        "value",
+        "int* uint*",
+    ),
     Known(
         "A square root and the power 0.5 differ at -0 and -inf.", "chain", traits="infinite", pattern=r"power_-?0\.5"
     ),
@@ -146,6 +181,20 @@ KNOWN = [
     Known(
         "The oracle leaves this unwritten.", "depthwise* separable* *parse*egment* fourier", "oracle", traits="empty"
     ),
+    Known(
+        "The oracle leaves this unwritten.",
+        "convolution fourier pooling",
+        "oracle",
+        traits="mistake empty unit",
+        pattern=r"against eager's -?0\.0$",
+    ),
+    Known(
+        "The oracle gives a window's gradient to each tied maximum.",
+        "*pool3d*",
+        "oracle",
+        traits=f"ties zeros {SIXTEEN_BITS}",
+    ),
+    Known("An empty input gives zeros, whatever its depth.", "convolution", "oracle", "accepted", pattern="has no col"),
     Known("The oracle leaves this unwritten.", "stateless_binomial", "oracle", traits=NOT_FINITE),
     Known(
         "The oracle gives the sign of a complex number no gradient.", "Sign slogdet", "oracle", "gradient", "complex*"
@@ -168,6 +217,12 @@ KNOWN = [
     Known(
         "The oracle does not conjugate these gradients.", "sqrtm tridiagonal_solve", "oracle", "gradient", "complex*"
     ),
+    Known(
+        "Open: under XLA, the extreme of a segment of infinities is the largest finite number.",
+        "chain *segment_m[ai][xn] ragged_reduce_max",
+        "*jit*",
+        pattern=r"(e\+3\d+|65504\.0) against eager's -?inf",
+    ),
     # By design.
     Known(
         "These compute a float64 image in float32.",
@@ -177,6 +232,12 @@ KNOWN = [
         pattern=r"(-?\d\.\d{4})\d* against eager's \1",
     ),
     Known("Boxes get the gradient of bilinear sampling.", "crop_and_resize", "finite-differences", pattern="nearest"),
+    Known(
+        "The gradient is the inverse transform, which ignores the pixels that fill the edges.",
+        "ImageProjectiveTransform*",
+        "finite-differences",
+        pattern="fill_mode='(REFLECT|WRAP|NEAREST)'",
+    ),
     Known("These ops take an index modulo the number of rows.", "inplace_*", "eager", "accepted"),
 ]
 

@@ -37,10 +37,13 @@ tsl::StatusOr<std::string> SerializedOptions(const Device& device, DebugFlags fl
 
   // The check at run time takes one masked row that is broadcast against several for an error.
   flags["xla_gpu_shape_checks"] = std::string("IGNORE");
-  flags["xla_cpu_enable_fast_min_max"] = false;  // It drops NaNs.
   if (device.is_gpu()) {
     flags["xla_gpu_cuda_data_dir"] = pjrt::PathOf(pjrt::Part::kToolkit);
     if (tf::OpDeterminismRequired()) flags["xla_gpu_deterministic_ops"] = true;
+  } else {
+    flags["xla_cpu_enable_fast_min_max"] = false;  // It drops NaNs.
+    // This plugin's evaluator mixes up the elements of transposed constants.
+    flags["xla_disable_hlo_passes"] = std::string("constant_folding");
   }
   // What the user's XLA_FLAGS name stays theirs.
   const char* users = std::getenv("XLA_FLAGS");

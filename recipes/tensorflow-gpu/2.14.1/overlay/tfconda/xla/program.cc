@@ -1,6 +1,7 @@
 #include "tfconda/xla/program.h"
 
 #include "tensorflow/compiler/tf2xla/const_analysis.h"
+#include "tensorflow/compiler/tf2xla/type_util.h"
 #include "tensorflow/compiler/tf2xla/xla_compiler.h"
 #include "tensorflow/compiler/tf2xla/xla_op_registry.h"
 #include "tensorflow/core/common_runtime/function_def_utils.h"
@@ -19,6 +20,16 @@ tsl::Status CheckCanRun(const tf::XlaCompilationResult& hlo) {
   if (hlo.collective_info) return tsl::errors::Unimplemented("It has a collective op, such as CollectiveReduceV2.");
   if (!hlo.xla_output_shape.is_static()) {
     return tsl::errors::Unimplemented("The shape of a result depends on values, as with Unique or Where.");
+  }
+  // A result's memory is read as TensorFlow's type, so a lowering that gives another would have it overrun.
+  auto result = hlo.xla_output_shape.tuple_shapes().begin();
+  for (const tf::XlaOutputDescription& output : hlo.outputs) {
+    if (output.is_constant || output.type == tf::DT_RESOURCE) continue;
+    xla::PrimitiveType type;
+    TF_RETURN_IF_ERROR(tf::DataTypeToPrimitiveType(output.type, &type));
+    if ((result++)->element_type() != type) {
+      return tsl::errors::Unimplemented("XLA does not compute a result as ", tf::DataTypeString(output.type), ".");
+    }
   }
   return tsl::OkStatus();
 }

@@ -25,10 +25,15 @@ def _sparse_gradient(name, d):
     return call(through_slices, d.values(4, d.size()), d.indices(4, n := d.length()), np.sort(d.integers(0, 3, n)))
 
 
-def _has_erased_key(key, value):
+def _through_map(key, value):
     table = tf.raw_ops.TensorMapInsert(input_handle=tf.raw_ops.EmptyTensorMap(), key=key, value=value)
-    table = tf.raw_ops.TensorMapErase(input_handle=table, key=key, value_dtype=value.dtype)
-    return tf.raw_ops.TensorMapHasKey(input_handle=table, key=key)
+    emptied = tf.raw_ops.TensorMapErase(input_handle=table, key=key, value_dtype=value.dtype)
+    return (
+        tf.raw_ops.TensorMapLookup(input_handle=table, key=key, value_dtype=value.dtype),
+        tf.raw_ops.TensorMapStackKeys(input_handle=table, key_dtype=key.dtype),
+        tf.raw_ops.TensorMapHasKey(input_handle=emptied, key=key),
+        tf.raw_ops.TensorMapSize(input_handle=emptied),
+    )
 
 
 add(COMPLEX, "fourier", **{op: partial(_transform, op) for op in ("FFTND", "IFFTND", "IRFFTND")})
@@ -39,7 +44,7 @@ add(STRINGS, decode_webp=lambda d: call(tf.io.decode_webp, np.array(WEBP, object
 add(
     FLOAT32,
     "eager-only",
-    tensor_map=lambda d: call(_has_erased_key, d.integers(0, 9), d.tensor(1)),
+    tensor_map=lambda d: call(_through_map, d.integers(0, 9), d.integers(0, 9, d.size())),
     NearestNeighbors=lambda d: call(
         raw("NearestNeighbors"), points=d.values(d.size(), n := d.size()), centers=d.values(3, n), k=d.option(1, 2)
     ),
