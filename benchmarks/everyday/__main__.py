@@ -29,9 +29,9 @@ def main() -> int:
 
     timings: report.Timings = {}
     for first in range(0, len(jobs), options.together):
-        found = measuring.time_together(jobs[first : first + options.together], pythons)
-        print(*(f"{name} on {side}: {each}" for (name, side), each in found.items()), sep="\n", file=sys.stderr)
-        timings |= found
+        for (name, side), timing in measuring.time_together(jobs[first : first + options.together], pythons):
+            print(f"{name} on {side}: {timing}", file=sys.stderr)
+            timings[name, side] = timing
     print(report.table(timings), flush=True)
     if options.chart:
         options.chart.write_text(report.chart(timings))

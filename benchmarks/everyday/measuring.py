@@ -50,19 +50,24 @@ def _utilization() -> Iterator[list[tuple[float, int]]]:
 
 
 def _timed(worker: subprocess.Popen[str]) -> Timing:
-    with _utilization() as reports:
-        seconds, started, ended = json.loads(worker.communicate("\n")[0])
+    assert worker.stdin and worker.stdout
+    with worker, _utilization() as reports:
+        print(file=worker.stdin, flush=True)
+        seconds, started, ended = json.loads(worker.stdout.readline())
+        worker.kill()  # An orderly exit takes seconds.
     # The first reports still cover the wait before.
     shares = [share for moment, share in reports if (2 * started + ended) / 3 < moment < ended]
     return Timing(seconds * 1000, statistics.mean(shares))
 
 
-def time_together(jobs: list[tuple[str, str]], pythons: dict[str, str]) -> dict[tuple[str, str], Timing]:
+def time_together(jobs: list[tuple[str, str]], pythons: dict[str, str]) -> Iterator[tuple[tuple[str, str], Timing]]:
     """Warm these pairs of program and side up at once, and then time each alone. One that fails is left out."""
     with tempfile.TemporaryDirectory() as cache:
         workers = {(name, side): _start(side, pythons[side], name, cache) for name, side in jobs}
         ready = {job: worker for job, worker in workers.items() if worker.stdout and worker.stdout.readline()}
-        return {job: _timed(worker) for job, worker in ready.items()}
+        for job, worker in ready.items():
+            with contextlib.suppress(json.JSONDecodeError):
+                yield job, _timed(worker)
 
 
 def first_steps(python: str) -> list[float]:

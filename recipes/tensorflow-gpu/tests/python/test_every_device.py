@@ -32,6 +32,7 @@ def ctc_loss(labels, steps, dtype="float32"):
         lambda: tf.sparse.fill_empty_rows(tf.SparseTensor([[0, 0]], [1.0], tf.constant([-1, 1], "int64")), 0.0),
         lambda: tf.raw_ops.SparseTensorToCSRSparseMatrix(indices=[[0, 0, 0]], values=[1.0], dense_shape=[-1, 1, 1]),
         lambda: tf.nn.dilation2d(tf.ones([1] * 4), tf.ones([1] * 3), [1] * 4, "SAME", "NHWC", [1, 0, 1, 1]),
+        lambda: tf.random.experimental.index_shuffle(10, [1, 2], 9),
         lambda: tf.data.Dataset.range(4).batch(2).rebatch(0),
         lambda: ctc_loss([[1, 2]], 100),
         lambda: ctc_loss([[1, 2]], 1),
@@ -80,6 +81,15 @@ def test_extremes_keep_a_nan_and_their_positions_skip_it(jit_compile):
     x = np.array([[1, NAN, 3, 0], [NAN, 1, 3, 2], [1, 3, 0, NAN]], "f4")
     expected = x.max(1), np.minimum(x[0], x[1]), np.nanargmax(x, 1), np.nanargmin(x, 1)
     np.testing.assert_equal([each.numpy() for each in tf.function(results, jit_compile=jit_compile)(x)], expected)
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+def test_a_segment_of_infinities_is_infinite(jit_compile):
+    def extremes(x):
+        return tf.math.unsorted_segment_min(x, [0, 0, 1], 3), -tf.math.unsorted_segment_max(-x, [0, 0, 1], 3)
+
+    results = tf.function(extremes, jit_compile=jit_compile)(tf.constant([np.inf, np.inf, 1]))
+    np.testing.assert_array_equal(results, [[np.inf, 1, np.finfo("f4").max]] * 2)
 
 
 @pytest.mark.parametrize("name", ["min", "max"])

@@ -31,6 +31,7 @@ CASES = {
         (2, 4, 4, 4),
         "f8",
     ),
+    "a norm of nothing": (gradient_of(lambda x: tf.math.l2_normalize(x[:1], 1)), (4, 5, 0), "f4"),
     "singular values": (lambda x: tf.linalg.svd(x, compute_uv=False), (3, 4, 3), "f8"),
     "eigenvalues": (lambda x: tf.linalg.eigvalsh(x + tf.linalg.adjoint(x)), (2, 4, 4), "c16"),
 }

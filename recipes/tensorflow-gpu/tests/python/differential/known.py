@@ -49,7 +49,7 @@ KNOWN = [
     Known("oneDNN refuses a filter without elements.", "convolution", "onednn*", "error", pattern="must not have zero"),
     Known(
         "Tracing this call needs sizes that are not known, and fails before anything is computed.",
-        "split_sizes diag diag_part space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
+        "split_sizes diag diag_part MatrixDiag* space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
         "extract_*patches isotonic_regression index_shuffle chain",
         "unknown-shapes *jit* *function",
         "error",
@@ -68,7 +68,9 @@ KNOWN = [
         "error",
         pattern="No unary variant|only implemented for CPU",
     ),
-    Known("An empty input is refused.", "BlockLSTM isotonic_regression", kinds="error gradient-error", traits="empty"),
+    Known(
+        "An empty input is refused.", "BlockLSTM isotonic_regression sort", kinds="error gradient-error", traits="empty"
+    ),
     Known("cuSOLVER refuses a matrix that is not finite.", "solver decomposition", "gpu*", "error", NOT_FINITE),
     # There is no one right answer.
     Known("XLA has random numbers of its own.", "random", "*jit*"),
@@ -81,7 +83,9 @@ KNOWN = [
         traits="mistake",
         pattern=r"argument [^:]*\.(indices|dense_shape)|argument 1 \[\d\] is",
     ),
-    Known("A NaN has no place in a ranking or a range.", "boxes quantized", "oracle gpu* *jit*", traits="nan"),
+    Known(
+        "A NaN has no place in a ranking or a range.", "boxes quantized searchsorted", "oracle gpu* *jit*", traits="nan"
+    ),
     Known("What is not finite has no integer.", "chain", "gpu* *jit*", traits="nan", pattern="through_int"),
     Known(
         "What is not finite has no integer, no bin and no colour.",
@@ -89,7 +93,7 @@ KNOWN = [
         "gpu* *jit*",
         traits=NOT_FINITE,
     ),
-    Known("A gamma distribution has no infinite shape.", "RandomGammaGrad", "gpu* *jit*", traits="infinite"),
+    Known("A gamma distribution has no infinite shape.", "RandomGammaGrad Igamma*", "gpu* *jit*", traits="infinite"),
     Known(
         "A kernel may skip padding, or multiply its zeros by the filter.", "chain", traits=NOT_FINITE, pattern="'conv"
     ),
@@ -100,6 +104,7 @@ KNOWN = [
         kinds="gradient",
         pattern="has an extra (column|row)",
     ),
+    Known("There is no slope at 0.", "DivNoNan Atan2 reduce_std", "finite-differences", traits="ties zeros unit"),
     Known("A norm has no gradient at 0.", "norm", "oracle", "gradient", "ties zeros"),
     Known("An empty batch has no statistics.", "batch-norm", "*jit*", "value", "empty"),
     Known("Without a row, eager execution cannot know the rows' shape.", "map_fn", kinds="value", traits="empty"),
@@ -174,7 +179,7 @@ KNOWN = [
     Known("The oracle sums in 16 bits.", modes="oracle", traits=SIXTEEN_BITS, also="long"),
     Known(
         "The oracle reads the wrong elements when the stride exceeds the window.",
-        "conv3d *pool3d extract_volume_patches",
+        "conv3d *pool3d* extract_volume_patches",
         "oracle",
         pattern=r"\b(4|100), (4|100), (4|100)\b|is 100",
     ),
@@ -218,11 +223,19 @@ KNOWN = [
         "The oracle does not conjugate these gradients.", "sqrtm tridiagonal_solve", "oracle", "gradient", "complex*"
     ),
     Known(
-        "Open: under XLA, the extreme of a segment of infinities is the largest finite number.",
-        "chain *segment_m[ai][xn] ragged_reduce_max",
-        "*jit*",
-        pattern=r"(e\+3\d+|65504\.0) against eager's -?inf",
+        "The oracle does not conjugate these gradients.",
+        "SquaredDifference MulNoNan DivNoNan Xdivy Xlogy Xlog1py reduce_euclidean_norm unsorted_segment_prod",
+        "oracle",
+        "gradient",
+        "complex*",
     ),
+    Known(
+        "The oracle's gradient is wrong at a logit of 0.", "weighted_cross_entropy", "oracle", "gradient", "ties zeros"
+    ),
+    Known("The oracle keeps one gradient of a repeated index.", "array_gather", "oracle", "gradient"),
+    Known("The oracle's epsilon is 0 in float16.", "l2_normalize", "oracle", traits="float16", also="zeros ties"),
+    Known("A negative norm has no meaning.", "clip_by_norm", "oracle", pattern="argument 1 is -"),
+    Known("The oracle's extreme of a segment is always finite.", "*segment_m[ai][xn]", "oracle", traits=NOT_FINITE),
     # By design.
     Known(
         "These compute a float64 image in float32.",
