@@ -200,7 +200,12 @@ KNOWN = [
         traits=f"ties zeros {SIXTEEN_BITS}",
     ),
     Known("An empty input gives zeros, whatever its depth.", "convolution", "oracle", "accepted", pattern="has no col"),
-    Known("The oracle leaves this unwritten.", "stateless_binomial", "oracle", traits=NOT_FINITE),
+    Known(
+        "A parameter that is not finite has no distribution.",
+        "stateless_binomial stateless_poisson",
+        "oracle",
+        traits=NOT_FINITE,
+    ),
     Known(
         "The oracle gives the sign of a complex number no gradient.", "Sign slogdet", "oracle", "gradient", "complex*"
     ),
