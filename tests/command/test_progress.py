@@ -39,7 +39,7 @@ def test_the_time_left_is_the_work_left_at_the_pace_so_far():
 
 def test_what_the_cache_supplied_does_not_speed_up_the_pace():
     status, _ = follow((0, "tfconda-work: 0 8000 8000"), (300, "tfconda-work: 200 400 8000"))
-    assert status.endswith("95%, about 0:10:00 left")
+    assert status.endswith("95%, at most 0:10:00 left")
 
 
 def test_there_is_no_guess_in_the_first_minute_of_a_start_or_restart():

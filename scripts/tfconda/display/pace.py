@@ -10,11 +10,13 @@ class Pace:
         self._started = now
         self._compiled = 0
         self.share_done = 0.0
+        self.has_cache = False  # which may supply some of what is left
         self.seconds_left: float | None = None
 
     def note(self, now: float, compiled: int, left: int, whole: int) -> None:
         if compiled < self._compiled:  # Bazel has started again
             self._started = now
         self._compiled, self.share_done = compiled, 1 - left / whole
+        self.has_cache = whole - left - compiled > whole / 100
         spent = now - self._started
         self.seconds_left = left * spent / compiled if compiled and spent >= _MINIMUM_SECONDS else None

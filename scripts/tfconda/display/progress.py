@@ -51,8 +51,8 @@ class Progress:
         text = f"[{duration(self._clock() - self._started)}] {self._subject}: {self._stage}"
         if not (pace := self._pace):
             return text + self._actions
-        left = pace.seconds_left
-        return f"{text}, {pace.share_done:.0%}" + ("" if left is None else f", about {duration(left)} left")
+        left, bound = pace.seconds_left, "at most" if pace.has_cache else "about"
+        return f"{text}, {pace.share_done:.0%}" + ("" if left is None else f", {bound} {duration(left)} left")
 
     @contextmanager
     def shown(self) -> Iterator[None]:
