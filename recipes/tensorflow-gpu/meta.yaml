@@ -169,12 +169,13 @@ outputs:
         - cuda-version {{ cuda_compiler_version }}.*
         - pip
         - pytest
+        - pytest-xdist
         - scipy
       files:
         - tests/python/
       commands:
         - pip check
-        - pytest -p no:cacheprovider tests/python
+        - pytest -p no:cacheprovider --numprocesses=auto --dist=loadfile tests/python
     about:
       home: https://www.tensorflow.org
       license: {{ plan.license }}

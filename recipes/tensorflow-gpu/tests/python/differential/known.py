@@ -188,16 +188,16 @@ KNOWN = [
     ),
     Known(
         "The oracle leaves this unwritten.",
-        "convolution fourier pooling",
+        "convolution fourier pooling BlockLSTM",
         "oracle",
         traits="mistake empty unit",
         pattern=r"against eager's -?0\.0$",
     ),
     Known(
-        "The oracle gives a window's gradient to each tied maximum.",
+        "The oracle gives a window's gradient to all within 1e-5 of its maximum.",
         "*pool3d*",
         "oracle",
-        traits=f"ties zeros {SIXTEEN_BITS}",
+        traits=f"ties zeros long {SIXTEEN_BITS}",
     ),
     Known("An empty input gives zeros, whatever its depth.", "convolution", "oracle", "accepted", pattern="has no col"),
     Known(
@@ -218,7 +218,12 @@ KNOWN = [
     ),
     Known("The oracle's comparisons put a NaN anywhere.", "sort argsort top_k", "oracle", traits="nan"),
     Known("The oracle's gradient of x ** 0 is NaN at 0.", "chain Pow", "oracle", "gradient", pattern="power_0'"),
-    Known("The oracle drops a NaN from a segment's extreme.", "chain", "oracle", pattern=r"(?s)segment_m.*eager's nan"),
+    Known(
+        "The oracle's extreme of a segment is always finite.",
+        "chain",
+        "oracle",
+        pattern=r"(?s)segment_m.*eager's (nan|-?inf)",
+    ),
     Known(
         "The oracle refuses an empty list of indices.", "unravel_index", "oracle", "accepted", pattern="empty tensor"
     ),
@@ -239,6 +244,7 @@ KNOWN = [
     ),
     Known("The oracle keeps one gradient of a repeated index.", "array_gather", "oracle", "gradient"),
     Known("The oracle's epsilon is 0 in float16.", "l2_normalize", "oracle", traits="float16", also="zeros ties"),
+    Known("The oracle's gradient of an empty volume lacks an axis.", "batch-norm", "oracle", "gradient", "empty"),
     Known("A negative norm has no meaning.", "clip_by_norm", "oracle", pattern="argument 1 is -"),
     Known("The oracle's extreme of a segment is always finite.", "*segment_m[ai][xn]", "oracle", traits=NOT_FINITE),
     # By design.

@@ -33,7 +33,13 @@ class _Translation:
         for op in computation.instructions:
             try:
                 operands = [values[each] for each in op.operand_ids]
-                values[op.id] = arguments[op.parameter_number] if op.opcode == "parameter" else self._op(op, operands)
+                if op.opcode == "parameter":
+                    values[op.id] = arguments[op.parameter_number]
+                elif op.opcode == "or" and computation.name.startswith("minmax_func"):
+                    # LiteRT knows an argmax only without the bridge's test for a NaN.
+                    values[op.id] = operands[0]
+                else:
+                    values[op.id] = self._op(op, operands)
             except UnsupportedError as error:
                 if op.metadata.op_name and len(error.args) == 1:
                     error.args += (f"{op.metadata.op_type} '{op.metadata.op_name}'",)
