@@ -1,5 +1,7 @@
 """`fit`, `evaluate` and `predict` of the channel's Keras overlap their work, and give what upstream's loops give."""
 
+import contextlib
+import functools
 import gc
 import re
 import threading
@@ -70,17 +72,61 @@ def test_a_callback_that_writes_to_the_array_changes_no_step(both_ways):
     np.testing.assert_equal(*both_ways(train))
 
 
-def test_the_array_is_read_in_place_and_then_let_go(monkeypatch):
+@pytest.mark.parametrize(("method", "labels"), [("predict", {}), ("fit", {"y": ROWS[:, :2]})])
+def test_the_array_is_read_in_place_and_then_let_go(method, labels, monkeypatch):
     monkeypatch.setattr(in_place, "_LEAST_BATCH_BYTES", 1)
-    take, batches = in_place.Rows._take, []
-    monkeypatch.setattr(in_place.Rows, "_take", lambda rows, indices: batches.append(1) or take(rows, indices))
+    take, batches = in_place.Rows.take, []
+    monkeypatch.setattr(in_place.Rows, "take", lambda rows, part: batches.append(1) or take(rows, part))
     x = ROWS.astype("f4")
-    network().predict({"a": x, "b": x}, 4, verbose=0)
+    getattr(network(), method)({"a": x, "b": x}, **labels, batch_size=4, verbose=0)
     assert len(batches) >= 12
     array = weakref.ref(x)
     del x
     gc.collect()
     assert array() is None
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+@pytest.mark.parametrize("options", [{}, {"steps": 2}])
+def test_batches_that_are_sent_ahead_are_those_of_the_dataset(jit_compile, options, both_ways):
+    class Echo(keras.Model):
+        def predict_step(self, data):
+            seen.append(repr(keras.tree.map_structure(lambda x: x if x is None else (x.dtype, x.shape), data)))
+            return [x for x in keras.tree.flatten(data) if x is not None]
+
+    def predict():
+        seen.clear()
+        model = Echo()
+        model.add_weight(shape=())
+        model.compile(jit_compile=jit_compile)
+        x = {"b": [ROWS, None, ROWS[::-1] > 0], "a": (ROWS * 9).astype("i4"), "c": np.arange(22)}
+        return repr(model.predict(x, 4, verbose=0, **options)), list(seen)
+
+    seen = []
+    ahead, plain = both_ways(predict)
+    assert ahead == plain
+
+
+@pytest.mark.parametrize("way", ["own function", "several steps", "strategy"])
+def test_a_graph_that_takes_an_iterator_still_gets_one(way, both_ways):
+    def evaluate():
+        with tf.distribute.OneDeviceStrategy("CPU").scope() if way == "strategy" else contextlib.nullcontext():
+            model = network()
+            model.compile(loss="mse", steps_per_execution=1 + (way == "several steps"))
+        if way == "own function":
+            model.test_function = tf.function(lambda iterator: model.test_step(next(iterator)))
+        return model.evaluate({"a": ROWS, "b": ROWS}, ROWS[:, :2], 4, verbose=0)
+
+    np.testing.assert_equal(*both_ways(evaluate))
+
+
+def test_a_compiled_prediction_is_that_of_the_models_function_unless_it_is_replaced():
+    model, x = network(), {"a": ROWS.astype("f4"), "b": ROWS.astype("f4")}
+    model.compile(jit_compile=True)
+    predicted, function = model.predict(x, verbose=0), model.predict_function
+    np.testing.assert_array_equal(predicted, function([x]))
+    model.predict_function = functools.wraps(function)(lambda data: -function(data))
+    np.testing.assert_array_equal(model.predict(x, verbose=0), -predicted)
 
 
 @pytest.mark.parametrize("widths", [[3, 3, 3], [3, 3, 2, 2]])
