@@ -407,6 +407,7 @@ patches:
   port/python/c-api.patch: {}
   port/python/standard-library.patch: {}
   port/xla/bridge-without-compiler.patch: {}
+  port/xla/loops-that-fall-back.patch: {}
   port/xla/host-integers.patch: {}
   port/xla/kernels-without-mlir.patch: {}
   port/xla/seeds.patch: {}
@@ -502,6 +503,8 @@ patches:
   upstream-bugs/negative-sizes.patch: {}
   upstream-bugs/parallel-stack.patch: {}
   upstream-bugs/compiled-linear-algebra.patch: {}
+  run-time/shared-matrix-gradient.patch: {}
+  run-time/cheaper-tracing.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

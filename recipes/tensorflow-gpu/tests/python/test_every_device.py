@@ -31,6 +31,7 @@ def ctc_loss(labels, steps, dtype="float32"):
         lambda: tf.raw_ops.NearestNeighbors(points=BOXES, centers=BOXES, k=-1),
         lambda: tf.sparse.fill_empty_rows(tf.SparseTensor([[0, 0]], [1.0], tf.constant([-1, 1], "int64")), 0.0),
         lambda: tf.raw_ops.SparseTensorToCSRSparseMatrix(indices=[[0, 0, 0]], values=[1.0], dense_shape=[-1, 1, 1]),
+        lambda: tf.raw_ops.SparseTensorToCSRSparseMatrix(indices=[[100, 0]], values=[1.0], dense_shape=[3, 3]),
         lambda: tf.nn.dilation2d(tf.ones([1] * 4), tf.ones([1] * 3), [1] * 4, "SAME", "NHWC", [1, 0, 1, 1]),
         lambda: tf.random.experimental.index_shuffle(10, [1, 2], 9),
         lambda: tf.data.Dataset.range(4).batch(2).rebatch(0),
@@ -163,3 +164,36 @@ def test_stacking_in_parallel_takes_a_type_without_a_gpu_kernel():
 
 def test_a_target_is_not_among_no_classes():
     assert tf.math.in_top_k([2], tf.zeros([1, 0]), 2).numpy().tolist() == [False]
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_thousands_of_scattered_terms_add_up_in_16_bits(dtype, jit_compile):
+    def sums(ones, places):
+        return tf.math.unsorted_segment_sum(ones, places, 1), tf.scatter_nd(places[:, None], ones, [1])
+
+    results = tf.function(sums, jit_compile=jit_compile)(tf.ones(4096, dtype), tf.zeros(4096, "int32"))
+    assert [float(each[0]) for each in results] == [4096, 4096]
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+def test_a_transposed_convolution_of_nothing_has_the_shape_that_was_asked_for(jit_compile):
+    def widen(x):
+        return tf.nn.conv3d_transpose(x, tf.ones([2, 2, 2, 2, 4]), [2, 8, 0, 12, 2], 2)
+
+    assert tf.function(widen, jit_compile=jit_compile)(tf.ones([2, 4, 0, 6, 4])).shape == (2, 8, 0, 12, 2)
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+@pytest.mark.parametrize("rows", [(2, 3), (2, 1, 3), (0, 3)])
+def test_a_matrix_that_a_batch_shares_has_the_summed_gradient_of_its_copies(rows, jit_compile):
+    @tf.function(jit_compile=jit_compile, autograph=False)
+    def gradients(x, matrix, is_copied):
+        with tf.GradientTape() as tape:
+            tape.watch([x, matrix])
+            y = tf.matmul(x, tf.broadcast_to(matrix, [*rows[:-1], 4, 5]) if is_copied else matrix) ** 2
+        return tape.gradient(y, [x, matrix])
+
+    x, matrix = (tf.random.stateless_normal(shape, [1, 2], dtype="float64") for shape in ([*rows, 4], [4, 5]))
+    for shared, copied in zip(gradients(x, matrix, False), gradients(x, matrix, True), strict=True):
+        np.testing.assert_allclose(shared, copied, atol=1e-12)

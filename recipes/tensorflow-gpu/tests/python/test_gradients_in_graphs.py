@@ -51,6 +51,7 @@ def test_a_function_gives_the_eager_result(name, jit_compile):
     ("function", "shape"),
     [
         (lambda x: tf.nn.max_pool2d(x, 2, 2, "VALID"), [2, 4, 1, 4]),
+        (lambda x: tf.nn.conv2d(tf.ones([1, 4, 1, 4]), x, 1, "VALID"), [2, 2, 4, 3]),
         (lambda x: tf.nn.conv3d(tf.ones([2, 4, 1, 1, 4]), x, [1, 2, 2, 2, 1], "VALID"), [3, 3, 1, 4, 2]),
         (lambda x: tf.compat.v1.nn.fused_batch_norm(x, [1.0], [0.0], data_format="NDHWC")[0], [2, 2, 0, 0, 1]),
     ],

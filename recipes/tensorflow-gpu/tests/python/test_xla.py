@@ -130,6 +130,16 @@ def test_what_cannot_be_compiled_runs_once_with_one_notice():
     assert "AsString" in result.stderr
 
 
+def test_a_loop_that_falls_back_may_count_in_int32_and_use_the_cpu():
+    code = """
+        @tf.function(jit_compile=True)
+        def digits(x):
+            return tf.map_fn(lambda i: tf.cond(i > 0, lambda: tf.strings.length(tf.as_string(i)), lambda: i), x)
+        print(digits(tf.constant([5, -7, 500])).numpy().tolist())
+    """
+    assert python(code, TFCONDA_XLA_FALLBACK="1").stdout == "[1, -7, 3]\n"
+
+
 def test_a_failure_that_passes_is_not_kept():
     code = """
         import ctypes, pytest, resource

@@ -59,14 +59,14 @@ KNOWN = [
         "A graph refuses a window that is larger than its input, which eagerly gives an empty result.",
         "convolution pooling",
         kinds="error",
-        pattern="Negative dimension size|is_valid_spatial_dim",
+        pattern="Negative dimension size",
     ),
     Known(
         "Upstream has no GPU kernel for this, and the error says so.",
-        "ragged*map dataset_through_graph max_pool_of_depth",
+        "ragged*map dataset_through_graph max_pool_of_depth Bincount",
         "gpu*",
         "error",
-        pattern="No unary variant|only implemented for CPU",
+        pattern="No unary variant|only implemented for CPU|Weights are not yet supported",
     ),
     Known(
         "An empty input is refused.", "BlockLSTM isotonic_regression sort", kinds="error gradient-error", traits="empty"
@@ -111,7 +111,7 @@ KNOWN = [
     Known(
         "A long sum rounds by its order.",
         "batch-norm",
-        "onednn*",
+        "onednn* gpu*",
         "gradient",
         "long",
         pattern=r"(\d\.\d\d)\d* against eager's -?\1",
@@ -125,6 +125,19 @@ KNOWN = [
     ),
     Known(
         "A square root and the power 0.5 differ at -0 and -inf.", "chain", traits="infinite", pattern=r"power_-?0\.5"
+    ),
+    Known(
+        "A square root and the power 0.5 differ at -0 and -inf.",
+        "chain",
+        kinds="gradient",
+        pattern=r"(?s)power_-?0\.5.* -?inf against eager's -?inf",
+    ),
+    Known(
+        "In 16 bits, two results tie on one device and not on another.",
+        "chain",
+        "gpu*",
+        traits=SIXTEEN_BITS,
+        pattern=r"'rsqrt', 2='argm",
     ),
     Known("XLA takes the logarithm of a power's base without its sign.", "chain", "*jit*", pattern=r"power_.*'log'"),
     Known("XLA does not round between fused steps.", "chain", "*jit*", traits=SIXTEEN_BITS),
@@ -144,7 +157,7 @@ KNOWN = [
     ),
     Known(
         "A kernel may skip a zero, or multiply it by what is not finite.",
-        "compressed local_response_normalization BlockLSTM",
+        "compressed local_response_normalization BlockLSTM softmax_cross_entropy",
         "gpu* *jit*",
         traits=NOT_FINITE,
     ),
@@ -254,6 +267,12 @@ KNOWN = [
         "gpu* *jit*",
         traits="float64",
         pattern=r"(-?\d\.\d{4})\d* against eager's \1",
+    ),
+    Known(
+        "Version 1 returns an image as it is, if it knows that the image has the wanted size.",
+        "resize_v1_*",
+        "unknown-shapes *jit* *function",
+        pattern="type float32, not",
     ),
     Known("Boxes get the gradient of bilinear sampling.", "crop_and_resize", "finite-differences", pattern="nearest"),
     Known(
