@@ -42,6 +42,10 @@ def test_what_the_cache_supplied_does_not_speed_up_the_pace():
     assert status.endswith("95%, at most 0:10:00 left")
 
 
+def test_there_is_no_guess_while_the_time_goes_into_reading_the_cache():
+    assert follow((0, "tfconda-work: 0 8000 8000"), (120, "tfconda-work: 30 4000 8000"))[0].endswith("50%")
+
+
 def test_there_is_no_guess_in_the_first_minute_of_a_start_or_restart():
     start = [(0, "tfconda-work: 0 900 900"), (30, "tfconda-work: 90 810 900")]
     assert follow(*start)[0].endswith("10%")

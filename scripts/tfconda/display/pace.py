@@ -19,4 +19,6 @@ class Pace:
         self._compiled, self.share_done = compiled, 1 - left / whole
         self.has_cache = whole - left - compiled > whole / 100
         spent = now - self._started
-        self.seconds_left = left * spent / compiled if compiled and spent >= _MINIMUM_SECONDS else None
+        # At first the time goes into reading the cache, which says nothing of the pace.
+        is_judged = compiled and spent >= _MINIMUM_SECONDS and not (self.has_cache and compiled < left / 10)
+        self.seconds_left = left * spent / compiled if is_judged else None
