@@ -95,7 +95,7 @@ outputs:
 {% endfor %}
       run:
         - __glibc >={{ c_stdlib_version }}
-        - _x86_64-microarch-level >={{ plan.cpu_level or 1 }}
+        - tfconda-cpu
         - cuda-version {{ plan.cuda_range }}
         - cudnn {{ plan.cudnn_range }}
         - libgcc >={{ gcc_version }}
@@ -111,6 +111,7 @@ outputs:
         # A constraint, so that a machine with no driver at all can install it for the CPU.
         - __cuda >={{ plan.cuda_major }}
         - __cuda_arch {{ plan.gpus }}
+        - _x86_64-microarch-level >={{ plan.cpu_level or 1 }}
         - libtensorflow_cc <0a0
         - libtensorflow_framework <0a0
         - tensorflow-base {{ plan.version }} *_sm*
@@ -153,7 +154,7 @@ outputs:
       run:
         - python
         - {{ pin_subpackage("libtensorflow", exact=True) }}
-        - _x86_64-microarch-level >={{ plan.cpu_level or 1 }}
+        - tfconda-cpu
 {% for spec in plan.companions %}
         - {{ spec }}
 {% endfor %}
@@ -163,6 +164,7 @@ outputs:
       run_constrained:
         - __cuda >={{ plan.cuda_major }}
         - __cuda_arch {{ plan.gpus }}
+        - _x86_64-microarch-level >={{ plan.cpu_level or 1 }}
         - tensorflow-base {{ plan.version }} *_sm*
     test:
       requires:

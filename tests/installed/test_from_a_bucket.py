@@ -32,9 +32,10 @@ def channel(tmp_path_factory):
 def test_a_client_installs_it_and_trains_a_model(channel, tmp_path, client):
     user = tmp_path / "user"
     try:
-        prefix = channels.install(
-            client, user, [channel, "conda-forge"], "tensorflow-gpu", **cpu_variables(cpu_level())
-        )
+        variables = cpu_variables(cpu_level())
+        if certificates := os.environ.get("SSL_CERT_FILE"):  # mamba does not read that variable
+            variables |= {"MAMBA_SSL_VERIFY": certificates}
+        prefix = channels.install(client, user, [channel, "conda-forge"], "tensorflow-gpu", **variables)
         assert prefix, "there is no solution"
         assert channel in next(prefix.glob("conda-meta/tensorflow-gpu-*.json")).read_text()
         subprocess.run([prefix / "bin/python", "-I", TRAINING], env={"HOME": user, "PATH": os.defpath}, check=True)

@@ -57,6 +57,7 @@ def test_the_toolkit_decides_the_variant_and_comes_first(tmp_path):
         "keras",
         "tensorflow-estimator",
         "tensorflow-libraries",
+        "tfconda-cpu",
     ]
     assert VARIABLE not in os.environ
 

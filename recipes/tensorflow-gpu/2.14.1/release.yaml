@@ -505,6 +505,7 @@ patches:
   upstream-bugs/compiled-linear-algebra.patch: {}
   run-time/shared-matrix-gradient.patch: {}
   run-time/cheaper-tracing.patch: {}
+  port/build/cpu-level.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -69,6 +69,7 @@ def _build_info(context: Context) -> dict[str, object]:
     *lower, highest = context.capabilities
     return {
         "cpu_compiler": f"clang {context.variant.clang}",
+        "cpu_level": context.variant.cpu_level,
         "cuda_compute_capabilities": [*(f"sm_{number}" for number in lower), f"compute_{highest}"],
         "cuda_version": context.variant.cuda,
         "cudnn_version": context.variant.cudnn.partition(".")[0],

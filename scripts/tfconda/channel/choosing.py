@@ -12,7 +12,7 @@ from tfkit.errors import UserError
 # A build's packages for Python, each of which needs the one before it. They share its build string.
 FAMILY = ("tensorflow-gpu", "tensorflow-base", "tensorflow")
 # No other channel has the builds of these that ours depend on.
-_OURS_ALONE = {*FAMILY, "libtensorflow", "site-cuda", "xla-pjrt"}
+_OURS_ALONE = {*FAMILY, "libtensorflow", "site-cuda", "tfconda-cpu", "xla-pjrt"}
 
 
 def with_aliases(builds: Iterable[Entry], listed: Iterable[Entry]) -> list[Entry]:

@@ -95,12 +95,17 @@ def builds_among(entries: Iterable[Entry]) -> list[Build]:
             python=Version.of(label.python),
             cuda=Version.of(label.cuda),
             capabilities=label.capabilities,
-            cpu_level=max((int(level[1]) for level in map(_CPU_LEVEL.match, entry.depends) if level), default=1),
+            cpu_level=_cpu_level(entry),
             keras_majors=_keras_majors(entry),
         )
         for entry in entries
         if entry.name == "tensorflow-gpu" and (label := read_label(entry.build)) and label.python
     ]
+
+
+def _cpu_level(entry: Entry) -> int:
+    specs = (*entry.depends, *(entry.record.get("constrains") or ()))
+    return max((int(level[1]) for level in map(_CPU_LEVEL.match, specs) if level), default=1)
 
 
 def _keras_majors(entry: Entry) -> tuple[int, ...]:

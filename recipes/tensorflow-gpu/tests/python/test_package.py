@@ -128,3 +128,24 @@ def doubling():
 def test_a_removed_part_is_named_with_what_to_use(part, use):
     with pytest.raises(NotImplementedError, match=f"needs {part}.* instead"):
         use()
+
+
+def test_a_cpu_below_the_level_is_refused_before_any_library_loads(tmp_path):
+    (tmp_path / "cpuinfo").write_text("processor : 0\nflags : sse2 avx\n")
+    code = f"""
+import pathlib, sys
+real = pathlib.Path.open
+pathlib.Path.open = lambda path, *rest, **options: real(
+    pathlib.Path({str(tmp_path / "cpuinfo")!r}) if str(path) == "/proc/cpuinfo" else path, *rest, **options
+)
+try:
+    import tensorflow
+except ImportError as error:
+    print(error, "libtensorflow" in pathlib.Path("/proc/self/maps").read_text())
+"""
+    level = tf.sysconfig.get_build_info()["cpu_level"]
+    if level == "x86-64":
+        pytest.skip("every CPU has this level")
+    said = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert f"built for {level}, and this CPU lacks" in said
+    assert said.endswith("False\n")

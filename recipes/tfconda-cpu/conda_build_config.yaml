@@ -1,0 +1,4 @@
+# Whether the client tells the solver its CPU.
+cpu_naming:
+  - named
+  - unnamed
