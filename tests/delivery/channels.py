@@ -117,7 +117,7 @@ def install(client, folder, channels, spec, **variables):
             text=True,
         )
         if result.returncode:
-            assert re.search(r"(?i)not available|not solve|No candidates|nothing provides", result.stdout), (
+            assert re.search(r"(?i)not available from|not solve|No candidates|nothing provides", result.stdout), (
                 result.stdout
             )
             return None

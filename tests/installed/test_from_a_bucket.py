@@ -28,16 +28,27 @@ def channel(tmp_path_factory):
         yield f"{s3.url}/lab/ourchannel"
 
 
+def variables_for(level):
+    # mamba does not read SSL_CERT_FILE.
+    certificates = os.environ.get("SSL_CERT_FILE")
+    return cpu_variables(level) | ({"MAMBA_SSL_VERIFY": certificates} if certificates else {})
+
+
 @pytest.mark.parametrize("client", channels.CLIENTS)
 def test_a_client_installs_it_and_trains_a_model(channel, tmp_path, client):
     user = tmp_path / "user"
     try:
-        variables = cpu_variables(cpu_level())
-        if certificates := os.environ.get("SSL_CERT_FILE"):  # mamba does not read that variable
-            variables |= {"MAMBA_SSL_VERIFY": certificates}
+        variables = variables_for(cpu_level())
         prefix = channels.install(client, user, [channel, "conda-forge"], "tensorflow-gpu", **variables)
         assert prefix, "there is no solution"
         assert channel in next(prefix.glob("conda-meta/tensorflow-gpu-*.json")).read_text()
         subprocess.run([prefix / "bin/python", "-I", TRAINING], env={"HOME": user, "PATH": os.defpath}, check=True)
     finally:
         remove_tree(user)  # it takes gigabytes
+
+
+def test_a_solver_that_knows_the_cpu_refuses_a_build_above_its_level(channel, tmp_path):
+    variables = variables_for("x86-64-v2")
+    assert not channels.install(
+        "micromamba", tmp_path / "user", [channel, "conda-forge"], "tensorflow-gpu=*=*_v3_*", **variables
+    )

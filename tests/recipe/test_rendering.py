@@ -90,7 +90,7 @@ def test_tfconda_plans_the_packages_that_conda_build_makes(outputs):
     assert {str(package) for step in steps for package in step.packages} == outputs.keys()
 
 
-@pytest.mark.parametrize("name", ["bazel", "cudnn", "keras", "tensorflow-estimator", "xla-pjrt"])
+@pytest.mark.parametrize("name", ["bazel", "cudnn", "keras", "tensorflow-estimator", "tfconda-cpu", "xla-pjrt"])
 def test_tfconda_plans_the_prerequisites_that_conda_build_makes(name, tmp_path):
     steps = [step for step in steps_for(matrix.load_matrix()) if step.name == name]
     rendered = render(suite.RECIPES / name, tmp_path)
