@@ -22,6 +22,12 @@ build:
 requirements:
   run:
     - {{ "__archspec 1 x86_64" if cpu_naming == "unnamed" else "_x86_64-microarch-level" }}
+# Only a client that names no CPU could install the second build to test it.
+test:
+  commands:
+{% if cpu_naming != "unnamed" %}
+    - ls "$PREFIX"/conda-meta/_x86_64-microarch-level-*.json
+{% endif %}
 
 about:
   home: https://www.tensorflow.org

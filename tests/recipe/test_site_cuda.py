@@ -56,8 +56,8 @@ def test_the_toolkit_decides_the_variant_and_comes_first(tmp_path):
         "bazel",
         "keras",
         "tensorflow-estimator",
-        "tensorflow-libraries",
         "tfconda-cpu",
+        "tensorflow-libraries",
     ]
     assert VARIABLE not in os.environ
 
