@@ -108,3 +108,19 @@ def test_an_optional_holds_the_next_element(element):
     iterator = iter(dataset)
     assert repr(iterator.get_next_as_optional().get_value()) == repr(next(iter(dataset)))
     assert not iterator.get_next_as_optional().has_value()
+
+
+@pytest.mark.parametrize("is_deferred", [False, True])
+def test_captures_that_are_all_tensors_are_those_that_flattening_gives(is_deferred):
+    variable, constant = tf.Variable(2.0), tf.constant([3.0] * 200)
+
+    def total():
+        graph = tf.compat.v1.get_default_graph()
+        late = graph.capture_call_time_value(lambda: constant, tf.TensorSpec([200])) if is_deferred else constant
+        return variable + tf.reduce_sum(late)
+
+    function = tf.function(total, autograph=False).get_concrete_function()
+    flattened = tf.nest.flatten([x() if callable(x) else x for x in function._captured_inputs], expand_composites=True)
+    assert list(map(id, function.captured_inputs)) == list(map(id, flattened))
+    assert len(flattened) == 2
+    assert function() == 602
