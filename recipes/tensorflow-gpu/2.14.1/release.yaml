@@ -506,6 +506,7 @@ patches:
   run-time/shared-matrix-gradient.patch: {}
   run-time/cheaper-tracing.patch: {}
   port/build/cpu-level.patch: {}
+  port/eigen-5/exact-reciprocals.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

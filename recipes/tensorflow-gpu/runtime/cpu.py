@@ -6,7 +6,8 @@ from pathlib import Path
 _FLAGS = {"x86-64-v2": "popcnt", "x86-64-v3": "avx2", "x86-64-v4": "avx512vl"}
 
 
-def check(level: str, description: Path = Path("/proc/cpuinfo")) -> None:
+def check(level: str) -> None:
+    description = Path("/proc/cpuinfo")
     if level not in _FLAGS or not description.exists():
         return
     with description.open() as lines:

@@ -13,6 +13,8 @@ CASES = {
     "an epsilon that is no constant": (lambda x, a, b: (x + a) + b, [1.0, 1.0], -1.0, 1e-8),
     "factors in float16": (lambda x, a, b: (x * a) * b, np.float16([0.001, 0.002]), np.float16(300), np.float16(300)),
     "two reciprocals": (lambda x: tf.math.reciprocal(tf.math.reciprocal(x)), [7.0, 3e38]),
+    "one over": (lambda x: -(1 / x), [1.0, 2.0] * 16),
+    "the power -1": (lambda x: -(x**-1.0), [1.0, 2.0] * 16),
     "division by a constant": (lambda x: tf.floor(x / 41.0), [41.0, 82.0]),
     "not less": (lambda x, y: tf.cast(~(x < y), "int32"), [NAN, 1.0], [1.0, 2.0]),
     "a power that broadcasts": (lambda x: tf.pow(x, [2.0, 2.0, 2.0]) * 1.5, [3.0]),

@@ -108,6 +108,7 @@ KNOWN = [
     Known("A norm has no gradient at 0.", "norm", "oracle", "gradient", "ties zeros"),
     Known("An empty batch has no statistics.", "batch-norm", "*jit*", "value", "empty"),
     Known("Without a row, eager execution cannot know the rows' shape.", "map_fn", kinds="value", traits="empty"),
+    Known("Nor can a graph without sizes, and it says so.", "map_fn", "unknown-shapes", "error", pattern="empty list"),
     Known(
         "A long sum rounds by its order.",
         "batch-norm",
@@ -168,7 +169,7 @@ KNOWN = [
         traits="mistake",
         pattern="argument [23] is -",
     ),
-    Known("A kernel may skip padding, or multiply its zeros by the filter.", "convolution", traits=NOT_FINITE),
+    Known("A kernel may skip padding, or multiply its zeros by the filter.", "convolution sobel*", traits=NOT_FINITE),
     Known("Max pooling skips a NaN, and starts from its type's lowest number.", "max_pool* pool_*", traits=NOT_FINITE),
     Known(
         "In 16 bits, two sums tie that would not otherwise.",

@@ -166,3 +166,22 @@ MISTAKES = {
 def test_a_mistake_raises(name):
     with pytest.raises((tf.errors.InvalidArgumentError, ValueError)):
         MISTAKES[name]()
+
+
+def test_reciprocals_and_softmaxes_are_exact_where_a_division_is():
+    np.testing.assert_array_equal(tf.math.reciprocal([1.0, 4.0] * 16), [1.0, 0.25] * 16)
+    np.testing.assert_array_equal(tf.nn.softmax([[0.0, -200.0]] * 32), [[1.0, 0.0]] * 32)
+    ones = tf.ones((2, 4, 4, 1), tf.float32)
+    np.testing.assert_array_equal(tf.nn.local_response_normalization(ones, 0, beta=1.0), ones / 2)
+
+
+def test_gather_along_an_unknown_axis_checks_its_batch_dimensions():
+    def traced(batch_dims):
+        def gather(axis):
+            return tf.raw_ops.GatherV2(params=tf.ones((2, 3)), indices=[[0], [1]], axis=axis, batch_dims=batch_dims)
+
+        return tf.function(gather, autograph=False).get_concrete_function(tf.TensorSpec([], tf.int32))
+
+    assert traced(-1).output_shapes.rank == 2
+    with pytest.raises(ValueError, match="batch_dims is out of range"):
+        traced(100)

@@ -165,9 +165,7 @@ bool MistakesBoundForValue(tf::XlaOpKernelContext& op) {
   return false;
 }
 
-}  // namespace
-
-tsl::Status CheckDynamicDimensions(tf::OpKernelContext* context) {
+tsl::StatusOr<std::vector<xla::Shape>> InputShapes(tf::OpKernelContext* context) {
   std::vector<xla::Shape> shapes;
   for (int i = 0; i < context->num_inputs(); ++i) {
     const tf::XlaExpression* input = tf::XlaExpression::CastExpressionFromTensor(context->input(i));
@@ -178,11 +176,35 @@ tsl::Status CheckDynamicDimensions(tf::OpKernelContext* context) {
       shapes.push_back(xla::ShapeUtil::MakeShape(xla::PRED, input->constant_value()->shape().dim_sizes()));
     }
   }
-  tf::XlaOpKernelContext op(context);
-  const bool is_static = absl::c_all_of(shapes, [](const xla::Shape& shape) { return !shape.IsArray() || shape.is_static(); });
-  if ((is_static || TakesDynamicShapes(op, shapes)) && !MistakesBoundForValue(op)) return tsl::OkStatus();
-  return tsl::errors::Unimplemented("A size in ", context->op_kernel().type_string(), " (", context->op_kernel().name(),
+  return shapes;
+}
+
+bool AreStatic(const std::vector<xla::Shape>& shapes) {
+  return absl::c_all_of(shapes, [](const xla::Shape& shape) { return !shape.IsArray() || shape.is_static(); });
+}
+
+tsl::Status Refusal(const tf::OpKernel& kernel) {
+  return tsl::errors::Unimplemented("A size in ", kernel.type_string(), " (", kernel.name(),
                                     ") depends on values, as after boolean_mask.");
+}
+
+}  // namespace
+
+tsl::Status CheckDynamicDimensions(tf::OpKernelContext* context) {
+  TF_ASSIGN_OR_RETURN(const std::vector<xla::Shape> shapes, InputShapes(context));
+  tf::XlaOpKernelContext op(context);
+  if ((AreStatic(shapes) || TakesDynamicShapes(op, shapes)) && !MistakesBoundForValue(op)) return tsl::OkStatus();
+  return Refusal(context->op_kernel());
+}
+
+tsl::Status CheckEmptyResults(tf::OpKernelContext* context) {
+  for (int i = 0; i < context->num_outputs(); ++i) {
+    const tf::Tensor* result = context->mutable_output(i);
+    if (!result || result->dims() < 2 || result->NumElements() > 0) continue;
+    TF_ASSIGN_OR_RETURN(const std::vector<xla::Shape> shapes, InputShapes(context));
+    if (!AreStatic(shapes)) return Refusal(context->op_kernel());
+  }
+  return tsl::OkStatus();
 }
 
 tsl::Status InferDynamicDimensions(xla::HloOpcode opcode, absl::Span<const xla::XlaOp> operands,

@@ -14,6 +14,9 @@ namespace tfconda {
 // Refuses an op that is about to be lowered with such an input, unless its lowering is known to be right then.
 tsl::Status CheckDynamicDimensions(tensorflow::OpKernelContext* context);
 
+// Refuses a lowered op that made a result without elements of such an input: XLA forgets that result's dynamic sizes.
+tsl::Status CheckEmptyResults(tensorflow::OpKernelContext* context);
+
 // Marks the dynamic dimensions of a new instruction as the plugins infer them. The builder alone marks some of a
 // broadcast that no operand has, which the plugins refuse, and forgets those of an elementwise op's later operands.
 tsl::Status InferDynamicDimensions(xla::HloOpcode opcode, absl::Span<const xla::XlaOp> operands,
