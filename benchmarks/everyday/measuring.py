@@ -71,12 +71,13 @@ def time_together(jobs: list[tuple[str, str]], pythons: dict[str, str]) -> Itera
 
 
 def first_steps(python: str) -> list[float]:
-    """Return the seconds of a script that trains ResNet-50 for one step, in its first run and in its second."""
+    """Return the seconds from a script's start to the end of ResNet-50's first step, in two runs of it."""
     seconds = []
     with tempfile.TemporaryDirectory() as cache:
         for _ in range(2):
             started = time.perf_counter()
-            if _start("ours", python, "first_step", cache).wait():
-                raise SystemExit("The script that trains one step failed.")
-            seconds.append(time.perf_counter() - started)
+            with _start("ours", python, "first_step", cache) as worker:
+                if not (worker.stdout and worker.stdout.readline()):
+                    raise SystemExit("The script that trains one step failed.")
+                seconds.append(time.perf_counter() - started)
     return seconds

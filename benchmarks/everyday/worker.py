@@ -16,7 +16,8 @@ ROUNDS, LEAST_SECONDS = 3, 1.5
 
 def main(name: str) -> None:
     if name == "first_step":
-        return keras_programs.first_step()
+        keras_programs.first_step()
+        return print("done", flush=True)
     is_keras = hasattr(keras_programs, name)
     programs = keras_programs if is_keras else importlib.import_module("benchmarks.everyday.tensorflow_programs")
     answers = sys.stdout

@@ -15,7 +15,7 @@ import tensorflow as tf
 in_place = pytest.importorskip(
     "keras.src.trainers.data_adapters.tf_rows_in_place", reason="needs the channel's newest Keras"
 )
-from keras.src.backend.tensorflow import predictions  # noqa: E402
+from keras.src.backend.tensorflow import predictions, single_trace, trainer  # noqa: E402
 from keras.src.callbacks import background_bar  # noqa: E402
 
 ROWS = np.random.default_rng(0).normal(size=(22, 6))
@@ -193,3 +193,62 @@ def test_a_hook_beside_the_bar_gets_every_step_in_the_main_thread(kind, tmp_path
         callback = type("Watching", (base,), {"on_train_batch_end": note})()
     network().fit({"a": ROWS, "b": ROWS}, ROWS[:, :2], 4, callbacks=[callback])
     assert seen == [(batch, float, threading.main_thread()) for batch in range(6)]
+
+
+def traces_and_results(optimizer, layer):
+    """Train a model with two outputs, and return how often its step was traced, and all that it holds afterwards."""
+    keras.utils.clear_session()
+    keras.utils.set_random_seed(0)
+    x, traces = keras.Input((6,)), []
+    hidden = keras.layers.Dropout(0.5)(keras.layers.BatchNormalization()(layer()(x)))
+    model = keras.Model(x, [keras.layers.Dense(2, name=name)(hidden) for name in "ab"])
+    model.compile(optimizer(), ["mse", "sparse_categorical_crossentropy"], metrics=[["mae"], ["accuracy"]])
+    scale = model.optimizer.scale_loss
+    model.optimizer.scale_loss = lambda loss: traces.append(1) or scale(loss)
+    history = model.fit(ROWS, [ROWS[:, :2], ROWS[:, 0] > 0], 11, 2, verbose=0).history
+    variables = (*model.variables, *model.optimizer.variables, *model.metrics_variables)
+    return len(traces), (history, [(each.path, each.value.device, each.numpy()) for each in variables])
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "layer", "traces"),
+    [
+        (keras.optimizers.Adam, keras.layers.ReLU, 1),
+        (lambda: keras.optimizers.LossScaleOptimizer(keras.optimizers.SGD(momentum=0.9)), keras.layers.ReLU, 1),
+        (keras.optimizers.Adam, lambda: keras.layers.Lambda(abs), 2),
+        (keras.optimizers.Adam, type("Own", (keras.layers.ReLU,), {"__module__": __name__}), 2),
+        (type("Own", (keras.optimizers.Adam,), {"__module__": __name__}), keras.layers.ReLU, 2),
+    ],
+)
+def test_a_step_without_code_of_the_users_is_traced_once_and_trains_alike(optimizer, layer, traces, monkeypatch):
+    count, results = traces_and_results(optimizer, layer)
+    assert count == traces
+    monkeypatch.setattr(single_trace, "build_ahead", lambda *_: None)
+    np.testing.assert_equal(traces_and_results(optimizer, layer), (2, results))
+
+
+def test_a_bad_first_batch_gets_the_steps_own_error():
+    model = network()
+    with pytest.raises(ValueError, match="incompatible with the layer"):
+        model.fit({"a": ROWS[:, :3], "b": ROWS}, ROWS[:, :2], verbose=0)
+    assert np.isfinite(model.fit({"a": ROWS, "b": ROWS}, ROWS[:, :2], verbose=0).history["loss"]).all()
+
+
+@pytest.mark.parametrize("last_step", [2, 5, None])
+def test_an_epoch_that_takes_the_last_ones_iterator_has_every_batch(last_step, monkeypatch):
+    def train():
+        def end_the_first_epoch(step, logs):
+            steps.append(step)
+            model.stop_training = len(steps) - 1 == last_step
+
+        model, steps = network(), []
+        go_on = keras.callbacks.LambdaCallback(
+            on_train_batch_end=end_the_first_epoch, on_epoch_end=lambda *_: setattr(model, "stop_training", False)
+        )
+        x = {"a": ROWS, "b": ROWS**2}
+        options = {"shuffle": False, "verbose": 0, "callbacks": [go_on], "validation_data": (x, ROWS[:, 2:4])}
+        return model.fit(x, ROWS[:, :2], 4, 3, **options).history, steps
+
+    kept = train()
+    monkeypatch.setattr(trainer.TFEpochIterator, "_is_iterator_fresh", lambda _: False)
+    np.testing.assert_equal(train(), kept)

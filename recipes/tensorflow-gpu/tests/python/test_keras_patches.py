@@ -73,6 +73,14 @@ def test_adam_gives_the_state_of_separate_ops(make_optimizer, options, is_fused,
         np.testing.assert_allclose(actual, expected, rtol=5e-5, atol=1e-5)
 
 
+def test_adam_that_is_built_inside_a_function_is_fused_too():
+    variable, optimizer = keras.Variable([1.0]), Adam(0.1)
+    step = tf.function(lambda: optimizer.apply([tf.ones(1)], [variable]), autograph=False)
+    step()
+    np.testing.assert_allclose(variable, [0.9], rtol=1e-5)
+    assert any(op.type == "ResourceApplyAdam" for op in step.get_concrete_function().graph.get_operations())
+
+
 def test_a_mirrored_variable_is_left_to_keras_outside_the_scope():
     with tf.distribute.MirroredStrategy().scope():
         mirrored, inside = keras.Variable([1.0]), Adam()

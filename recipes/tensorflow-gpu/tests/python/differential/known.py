@@ -46,6 +46,13 @@ KNOWN = [
     ),
     Known("The gradient of a band outside the matrix is refused.", "diag", "eager", "gradient-error", "unit empty"),
     Known("These ops' gradients need the shapes that only a graph records.", "csr_matmul", "eager", "gradient-error"),
+    Known(
+        "An index without elements has a gradient only where its size is known, and is refused otherwise.",
+        "gather_nd",
+        "unknown-shapes",
+        "error",
+        pattern="empty output shape",
+    ),
     Known("oneDNN refuses a filter without elements.", "convolution", "onednn*", "error", pattern="must not have zero"),
     Known(
         "Tracing this call needs sizes that are not known, and fails before anything is computed.",
@@ -231,6 +238,7 @@ KNOWN = [
         SIXTEEN_BITS,
     ),
     Known("The oracle's comparisons put a NaN anywhere.", "sort argsort top_k", "oracle", traits="nan"),
+    Known("The oracle's scatters lose a NaN.", "*scatter*_m[ai][xn]", "oracle", "value", "nan", pattern="eager's nan"),
     Known("The oracle's gradient of x ** 0 is NaN at 0.", "chain Pow", "oracle", "gradient", pattern="power_0'"),
     Known(
         "The oracle's extreme of a segment is always finite.",
