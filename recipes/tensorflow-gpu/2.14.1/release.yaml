@@ -507,6 +507,7 @@ patches:
   run-time/cheaper-tracing.patch: {}
   port/build/cpu-level.patch: {}
   port/eigen-5/exact-reciprocals.patch: {}
+  upstream-bugs/reading-in-two-threads.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -1,5 +1,7 @@
 """Results and errors that once depended on the device, or on XLA."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -197,3 +199,11 @@ def test_a_matrix_that_a_batch_shares_has_the_summed_gradient_of_its_copies(rows
     x, matrix = (tf.random.stateless_normal(shape, [1, 2], dtype="float64") for shape in ([*rows, 4], [4, 5]))
     for shared, copied in zip(gradients(x, matrix, False), gradients(x, matrix, True), strict=True):
         np.testing.assert_allclose(shared, copied, atol=1e-12)
+
+
+def test_threads_can_fetch_one_tensor_at_once():
+    with ThreadPoolExecutor(4) as threads:
+        for number in range(500):
+            tensor = tf.fill([1000], float(number))
+            reads = [threads.submit(read, tensor) for read in (np.asarray, memoryview, np.asarray, np.asarray)]
+            assert [read.result()[-1] for read in reads] == [number] * 4
