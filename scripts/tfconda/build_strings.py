@@ -1,4 +1,4 @@
-"""What a build string such as py311_cuda131_sm75_80_cudnn919_v3_xla_h0a1b2c3d_201 says."""
+"""Reads what a build string such as py311_cuda131_sm75_80_cudnn919_v3_xla_h0a1b2c3d_201 says."""
 
 import re
 from typing import NamedTuple
@@ -26,10 +26,6 @@ def read_label(build_string: str) -> Label | None:
 
 def has_xla(build_string: str) -> bool:
     return "_xla_" in build_string
-
-
-def has_site_cuda(build_string: str) -> bool:
-    return "_site_" in build_string
 
 
 def names_its_inputs(build_string: str) -> bool:

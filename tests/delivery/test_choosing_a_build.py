@@ -12,7 +12,7 @@ from tfconda.channel.adding import index
 from tfconda.channel.listing import builds_named, entries_of
 from tfconda.choosing.target import Target
 from tfconda.commands.install import install
-from tfconda.conda_tools.conda_settings import create_empty_channel
+from tfconda.conda_tools import local_channel
 from tfconda.conda_tools.local_channel import write_index
 from tfconda.home import Home
 from tfconda.host.machine import examine_machine
@@ -119,7 +119,7 @@ def test_any_other_change_of_tensorflow_needs_a_yes(name, old, is_update, asked)
 
 def test_with_build_what_the_build_made_is_chosen(tmp_path, monkeypatch):
     home, made, installed = Home(tmp_path / "home"), tmp_path / "made", []
-    create_empty_channel(made / "ourchannel")
+    local_channel.create_empty(made / "ourchannel")
     write_index(made / "ourchannel/linux-64", {f"{HOPPER}.conda": record(HOPPER)})
     home.claim()
     monkeypatch.setenv("TFCONDA_HOME", str(home.root))

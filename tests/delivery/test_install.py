@@ -12,7 +12,8 @@ from delivery import toolbox
 from delivery.toolbox import path_with_gpus, run, tfconda, write_package
 from tfconda import __version__
 from tfconda.channel.adding import index
-from tfconda.conda_tools.conda_settings import create_empty_channel, write_activation
+from tfconda.conda_tools import local_channel
+from tfconda.conda_tools.conda_settings import write_activation
 from tfconda.conda_tools.local_channel import write_index
 from tfconda.plan.matrix import load_matrix
 from workbench import NO_NETWORK_NO_ROOT
@@ -94,7 +95,7 @@ def no_conda_forge(tmp_path_factory, monkeypatch):
 
 def listing(folder, *builds):
     """Make a channel that is an index alone, which is all that choosing needs. Old records too lack a sha256."""
-    create_empty_channel(folder)
+    local_channel.create_empty(folder)
     common = {"name": "tensorflow-gpu", "version": "2.14.1"}
     records = {
         f"tensorflow-gpu-2.14.1-{build}.conda": common | {"build": build, "depends": specs} for build, *specs in builds

@@ -10,8 +10,7 @@ import tarfile
 from functools import cache
 
 from tfconda import suite
-from tfconda.conda_tools import tools
-from tfconda.conda_tools.conda_settings import create_empty_channel
+from tfconda.conda_tools import local_channel, tools
 from tfconda.home import Home
 from tfconda.plan.matrix import load_matrix
 
@@ -99,7 +98,7 @@ def write_package(
 
 def without_conda_forge(folder):
     """Return variables by which conda-forge is folder/conda-forge, empty at first. The real one is slow to load."""
-    create_empty_channel(folder / "conda-forge")
+    local_channel.create_empty(folder / "conda-forge")
     return {"CONDA_CHANNEL_ALIAS": folder.as_uri()}
 
 

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,6 +14,7 @@ from tfconda.choosing.readiness import GIB
 from tfconda.compatibility import tables
 from tfconda.home import Home
 from tfconda.host.machine import Machine, examine_disk
+from tfconda.programs import Answer, ask
 from tfkit import resource_limits
 from tfkit.errors import UserError
 
@@ -107,12 +107,10 @@ class Slurm:
     def _request(self) -> list[str]:
         return ["--nodes=1", f"--cpus-per-task={self.cores}", *self.memory_options, *self.options]
 
-    def _sbatch(
-        self, script: str, first: Sequence[str] = (), last: Sequence[str] = ()
-    ) -> subprocess.CompletedProcess[str]:
+    def _sbatch(self, script: str, first: Sequence[str] = (), last: Sequence[str] = ()) -> Answer:
         variables = {name: value for name, value in os.environ.items() if name not in _NOT_FOR_SBATCH}
         command = ["sbatch", "--parsable", "--export=ALL", *first, *self._request, *last]
-        return _run(command, variables, f"#!/bin/sh\n{script}\n")
+        return ask(command, variables, f"#!/bin/sh\n{script}\n")
 
     def _refusal(self, complaint: str) -> UserError:
         return UserError(
@@ -133,7 +131,7 @@ def statuses(jobs: Collection[JobId]) -> dict[JobId, Status]:
     found: dict[JobId, Status] = {}
     for cluster, numbers in _by_cluster(jobs):
         options = ["--noheader", "--all", "--states=all", "--format=%i %T %r", f"--jobs={','.join(numbers)}"]
-        answer = _ask("squeue", cluster, *options)
+        answer = _query("squeue", cluster, *options)
         if not answer.returncode or "Invalid job id" in answer.stderr:
             known = {row[0]: Status(*row[1:]) for row in re.findall(r"(?m)^(\d+) (\w+) (.*)", answer.stdout)}
             found |= {JobId(number, cluster): known.get(number, Status(FORGOTTEN)) for number in numbers}
@@ -142,7 +140,7 @@ def statuses(jobs: Collection[JobId]) -> dict[JobId, Status]:
 
 def cancel(jobs: Collection[JobId]) -> None:
     for cluster, numbers in _by_cluster(jobs):
-        _ask("scancel", cluster, *numbers)
+        _query("scancel", cluster, *numbers)
 
 
 def _by_cluster(jobs: Collection[JobId]) -> Iterator[tuple[str, list[str]]]:
@@ -152,20 +150,16 @@ def _by_cluster(jobs: Collection[JobId]) -> Iterator[tuple[str, list[str]]]:
 
 @cache
 def _local_cluster() -> str:
-    answer = _run(["scontrol", "show", "config"], _unfiltered())
+    answer = ask(["scontrol", "show", "config"], _unfiltered())
     if not (name := re.search(r"(?m)^ClusterName\s*=\s*(\S+)", answer.stdout)):
         raise UserError(f"Slurm's controller does not say which cluster this is: {answer.stderr.strip()}")
     return name[1]
 
 
-def _ask(program: str, cluster: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+def _query(program: str, cluster: str, *arguments: str) -> Answer:
     # --clusters needs slurmdbd, which a site with one cluster may not run.
-    return _run([program, *[f"--clusters={cluster}"] * (cluster != _local_cluster()), *arguments], _unfiltered())
+    return ask([program, *[f"--clusters={cluster}"] * (cluster != _local_cluster()), *arguments], _unfiltered())
 
 
 def _unfiltered() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith(_FILTERS)}
-
-
-def _run(command: Sequence[str], variables: Mapping[str, str], script: str = "") -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, env=variables, input=script, capture_output=True, text=True, errors="replace")

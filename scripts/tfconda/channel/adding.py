@@ -1,18 +1,18 @@
 """Adds packages to the home's own channel, which conda-index indexes from its files."""
 
 import os
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from tfconda.channel import compiled, page, repodata
 from tfconda.channel.labels import LABELS, PATCHED, SITE, label_folder, label_of
-from tfconda.channel.listing import SUBDIRS, entries
+from tfconda.channel.listing import entries
 from tfconda.channel.stores import Folder, make_folder
-from tfconda.conda_tools import tools
-from tfconda.conda_tools.conda_settings import create_empty_channel
+from tfconda.conda_tools import local_channel, tools
+from tfconda.conda_tools.local_channel import SUBDIRS
 from tfconda.files import package_name, remove_tree
 from tfconda.home import Home
+from tfconda.programs import ask, last_words
 from tfconda.sharing import share
 from tfkit.errors import UserError
 
@@ -31,7 +31,7 @@ def sub_channels(home: Home, *, patched: bool, site: bool) -> list[Path]:
     """Return the sub-channels that such a build needs ahead of the home's channel. They are created if need be."""
     folders = [home.channel / label_folder(label) for label, used in ((PATCHED, patched), (SITE, site)) if used]
     for folder in folders:
-        create_empty_channel(folder)
+        local_channel.create_empty(folder)
     return folders
 
 
@@ -76,15 +76,9 @@ def index(home: Home, channel: Path) -> None:
             (channel / subdir / name).unlink(missing_ok=True)
     python = tools.conda(home).with_name("python")
     options = ["--no-zst", "--no-bz2", "--no-current-repodata", "--channeldata", "--no-rss", "--threads=1"]
-    result = subprocess.run(
-        [python, "-I", "-m", "conda_index", *options, channel.resolve()],
-        env=tools.variables(home, python),
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+    result = ask([python, "-I", "-m", "conda_index", *options, channel.resolve()], tools.variables(home, python))
     if result.returncode:
-        cause = (result.stderr.strip().splitlines() or [f"status {result.returncode}"])[-1]
+        cause = last_words(result)
         raise UserError(f"conda-index could not index {channel}: {cause}. Put that right and run the command again.")
 
 

@@ -1,12 +1,12 @@
 """Chooses the packages to publish, and refuses a choice that could not be installed from the destination."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from rattler import BuildString, MatchSpec, PackageRecord
 
 from tfconda.channel.labels import SITE, labels_of
 from tfconda.channel.listing import Entry, builds_named
+from tfconda.plan.steps import name_in
 from tfkit.errors import UserError
 
 # A build's packages for Python, each of which needs the one before it. They share its build string.
@@ -36,10 +36,10 @@ def choose(listed: Sequence[Entry], names: Sequence[str]) -> list[Entry]:
 
 def providers(entry: Entry, spec: str, listed: Iterable[Entry]) -> list[Entry]:
     """Return the packages that meet one of a package's dependencies, among those that a solver sees beside it."""
-    seen = set(labels_of(entry.name, entry.build))
-    namesakes = [each for each in listed if each.name == _name(spec) and seen >= set(labels_of(each.name, each.build))]
+    name, seen = name_in(spec), set(labels_of(entry.name, entry.build))
+    namesakes = [each for each in listed if each.name == name and seen >= set(labels_of(name, each.build))]
     # The ordinary ones bring conda's CUDA, which a site's excludes.
-    if SITE in seen and _name(spec) in ("cudnn", "xla-pjrt"):
+    if SITE in seen and name in ("cudnn", "xla-pjrt"):
         namesakes = [each for each in namesakes if each.by_name_only]
     return [each for each in namesakes if MatchSpec(spec).matches(_record(each))]
 
@@ -50,9 +50,9 @@ def refuse_incomplete(published: Iterable[Entry], afterwards: Sequence[Entry], s
     hides_conda_forge = any(entry.name == "cudnn" and not entry.by_name_only for entry in afterwards)
     for entry in published:
         for spec in entry.depends:
-            if _name(spec) not in _OURS_ALONE | source_names | {"cudnn"} or providers(entry, spec, usable):
+            if name_in(spec) not in _OURS_ALONE | source_names | {"cudnn"} or providers(entry, spec, usable):
                 continue
-            if _name(spec) != "cudnn":
+            if name_in(spec) != "cudnn":
                 cause = "that is missing or withdrawn. Build or restore it, or name other builds with --build"
             elif SITE in labels_of(entry.name, entry.build):
                 cause = "conda-forge's does not install beside a site's CUDA. Add --with-cudnn"
@@ -66,7 +66,3 @@ def refuse_incomplete(published: Iterable[Entry], afterwards: Sequence[Entry], s
 def _record(entry: Entry) -> PackageRecord:
     build = BuildString.new_unchecked(entry.build)
     return PackageRecord(entry.name, entry.version, build, entry.build_number, entry.subdir)
-
-
-def _name(spec: str) -> str:
-    return re.split(r"[^\w.-]", spec)[0]

@@ -13,14 +13,13 @@ from urllib.parse import quote, urljoin
 from tfconda.channel.labels import LABELS, label_folder, labels_of
 from tfconda.channel.services import service_name
 from tfconda.conda_tools.condarc import Condarc
+from tfconda.conda_tools.local_channel import SECTIONS, SUBDIRS
 from tfconda.credentials import Address
 from tfconda.home import CHANNEL_NAME, Home
 from tfconda.sources import web
 from tfkit.errors import UserError
 from tfkit.origins import sha256
 
-SUBDIRS = ("linux-64", "noarch")
-SECTIONS = ("packages", "packages.conda")
 # conda-index's mark of a revoked package: a dependency that no solver can meet.
 REVOKED = "package_has_been_revoked"
 _FILE_NAME = re.compile(r"[^/]+\.(conda|tar\.bz2)")
@@ -50,6 +49,10 @@ class Entry:
     def by_name_only(self) -> bool:
         """Whether it may be taken only when it is named. An older channel lists such builds outside a sub-channel."""
         return bool(self.label or labels_of(self.name, self.build))
+
+    @property
+    def spec(self) -> str:
+        return f"{self.name}={self.version}={self.build}"
 
     @property
     def withdrawn(self) -> bool:

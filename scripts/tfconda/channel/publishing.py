@@ -16,8 +16,9 @@ from tfconda.build_strings import names_its_inputs
 from tfconda.channel import choosing, repodata, upkeep
 from tfconda.channel.hosted import Hosted
 from tfconda.channel.labels import label_of
-from tfconda.channel.listing import SUBDIRS, Entry, entries_of
+from tfconda.channel.listing import Entry, entries_of
 from tfconda.channel.stores import Served, Store
+from tfconda.conda_tools.local_channel import SUBDIRS
 from tfconda.verification.contents import contents
 from tfkit.errors import UserError
 

@@ -14,8 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tfconda.channel.listing import REVOKED, SECTIONS
+from tfconda.channel.listing import REVOKED
 from tfconda.channel.stores import Store
+from tfconda.conda_tools.local_channel import SECTIONS
 from tfkit.errors import UserError
 
 if sys.version_info >= (3, 14):

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from tfconda.channel import builds, choosing, page, repodata
 from tfconda.channel.labels import LABELS, label_folder, label_of
-from tfconda.channel.listing import SUBDIRS, Entry, builds_named, entries_of
+from tfconda.channel.listing import Entry, builds_named, entries_of
 from tfconda.channel.stores import Store
+from tfconda.conda_tools.local_channel import SUBDIRS
 from tfkit.errors import UserError
 
 

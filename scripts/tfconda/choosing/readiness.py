@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from tfconda.choosing import supported_variants
+from tfconda.choosing.supported_variants import build_command, doubts, matrix, obstacles, setup_of, support_for
 from tfconda.compatibility import tables
 from tfconda.compatibility.judgement import Finding, Judgement, failures
 from tfconda.compatibility.setups import Setup, label
@@ -23,13 +23,9 @@ _Checked = Iterator[tuple[bool, Finding]]
 def variant_for(graphics: Graphics) -> Variant | None:
     """Return the variant for all the GPUs that our recipes can serve, or the reference variant if none is known."""
     if not graphics.models:
-        return (
-            supported_variants.support_for(_driver(graphics)).variant
-            if graphics.driver
-            else supported_variants.matrix()[0]
-        )
+        return support_for(_driver(graphics)).variant if graphics.driver else matrix()[0]
     served = _served(graphics)
-    return supported_variants.support_for(served).variant if served["gpu"] else None
+    return support_for(served).variant if served["gpu"] else None
 
 
 def variant_for_this_machine(graphics: Graphics) -> Variant:
@@ -40,7 +36,7 @@ def variant_for_this_machine(graphics: Graphics) -> Variant:
     findings = "\n".join(str(finding) for stops, finding in _check_graphics(graphics) if stops)
     if findings:
         raise UserError(f"there is no build for this machine's GPU, and tfconda does not guess one.\n{findings}")
-    return supported_variants.matrix()[0]
+    return matrix()[0]
 
 
 def judge_build(
@@ -84,8 +80,8 @@ def hardware_for_wheels(machine: Machine) -> Setup:
 
 def refusal(variant: Variant) -> Finding | None:
     """Return the first reason why no machine can build the variant."""
-    for reason, keys in supported_variants.obstacles(variant).items():
-        return Finding(keys, reason, _nearest_build(supported_variants.setup_of(variant), {}))
+    for reason, keys in obstacles(variant).items():
+        return Finding(keys, reason, _nearest_build(setup_of(variant), {}))
     return None
 
 
@@ -102,12 +98,7 @@ def _driver(graphics: Graphics) -> Setup:
 
 def _served(graphics: Graphics) -> Setup:
     driver = _driver(graphics)
-    return {
-        "gpu": tuple(
-            gpu for gpu in graphics.models if supported_variants.support_for({"gpu": (gpu,), **driver}).variant
-        ),
-        **driver,
-    }
+    return {"gpu": tuple(gpu for gpu in graphics.models if support_for({"gpu": (gpu,), **driver}).variant), **driver}
 
 
 def _check_system(machine: Machine) -> _Checked:
@@ -177,12 +168,8 @@ def _check_graphics(graphics: Graphics) -> _Checked:
 
 def _unserved(hardware: Setup) -> Finding:
     name = label("gpu", hardware["gpu"])
-    reason = f"Our recipes have no build for {name}. {' '.join(supported_variants.support_for(hardware).obstacles)}"
-    if drivers := [
-        each
-        for each in tables.releases("driver")
-        if supported_variants.support_for({**hardware, "driver": each}).variant
-    ]:
+    reason = f"Our recipes have no build for {name}. {' '.join(support_for(hardware).obstacles)}"
+    if drivers := [each for each in tables.releases("driver") if support_for({**hardware, "driver": each}).variant]:
         nearest = next((each for each in drivers if each > hardware["driver"]), drivers[-1])
         return Finding(("gpu", "driver"), reason, f"Install driver {nearest}.")
     names = ",".join(map(str, hardware["gpu"]))
@@ -194,17 +181,17 @@ def _check_variant(machine: Machine, variant: Variant, for_own_gpus: bool) -> _C
         reason = f"The build runs code compiled for {variant.cpu_level}, and this CPU is {machine.cpu_level}."
         fix = f"Build for this CPU, with --cpu-level {machine.cpu_level}."
         yield True, Finding(("cpu",), reason, fix)
-    wanted = supported_variants.setup_of(variant)
+    wanted = setup_of(variant)
     served = _served(machine.graphics) if for_own_gpus else {}
     hardware = served if served.get("gpu") else {}
-    for reason, keys in supported_variants.doubts(variant).items():
+    for reason, keys in doubts(variant).items():
         yield False, Finding(keys, reason, _nearest_build(wanted, hardware))
-    for reason, keys in (supported_variants.obstacles(variant) or failures({**wanted, **hardware})).items():
+    for reason, keys in (obstacles(variant) or failures({**wanted, **hardware})).items():
         yield True, Finding(keys, reason, _nearest_build(wanted, hardware))
 
 
 def _nearest_build(wanted: Setup, hardware: Setup) -> str:
     for kept in (("python", "capability"), ("capability",), ("python",), ()):
-        if variant := supported_variants.support_for({**hardware, **{key: wanted[key] for key in kept}}).variant:
-            return f"Run `{supported_variants.build_command(variant)}`."
+        if variant := support_for({**hardware, **{key: wanted[key] for key in kept}}).variant:
+            return f"Run `{build_command(variant)}`."
     return _ELSEWHERE

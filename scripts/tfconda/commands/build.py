@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 from tfconda import suite
 from tfconda.building import report, reuse
@@ -85,7 +84,7 @@ def build(
     home = Home.locate()
     home.refuse_if_unusable()
     cache = RemoteCache.parse(cache_url) if cache_url else None
-    progress = Progress(Console())
+    progress = Progress()
     request = Request(
         python, cuda, cudnn, Target(capability, gpu, driver), whole_matrix, matrix_file, tensorflow, no_xla, cpu_level
     ).with_toolkit(cuda_home)

@@ -7,8 +7,8 @@ import typer
 
 from tfconda.advice import fixes, wheels
 from tfconda.advice.stock import judge
-from tfconda.choosing import supported_variants
 from tfconda.choosing.readiness import GIB, hardware_for_wheels, judge_build, variant_for
+from tfconda.choosing.supported_variants import Support, build_command, doubts, manifest_of, support_for
 from tfconda.compatibility.judgement import Judgement
 from tfconda.compatibility.setups import HARDWARE, Setup, label, listed, parse_setup
 from tfconda.display.printing import show
@@ -23,7 +23,7 @@ class _Report:
     facts: dict[str, list[str]]
     headline: str
     judgement: Judgement
-    support: supported_variants.Support
+    support: Support
     command: str | None
     doubts: list[str]  # about the supported build, beyond the judgement's
     wheel_setup: Setup  # what an official wheel would have to suit
@@ -64,7 +64,7 @@ def check(
 
 
 def _on_setup(setup: Setup) -> _Report:
-    judgement, support = judge(setup), supported_variants.support_for(setup)
+    judgement, support = judge(setup), support_for(setup)
     variant = support.variant
     return _Report(
         facts={"Set-up": [", ".join(_describe_setup(setup))]},
@@ -72,10 +72,8 @@ def _on_setup(setup: Setup) -> _Report:
         judgement=judgement,
         support=support,
         # With no GPU named, the command must not fix one: `build` takes the machine's own.
-        command=supported_variants.build_command(variant, for_own_gpus=not setup.keys() & HARDWARE)
-        if variant
-        else None,
-        doubts=list(supported_variants.doubts(variant)) if variant else [],
+        command=build_command(variant, for_own_gpus=not setup.keys() & HARDWARE) if variant else None,
+        doubts=list(doubts(variant)) if variant else [],
         wheel_setup=setup,
     )
 
@@ -101,17 +99,13 @@ def _on_machine(home: Home) -> _Report:
     variant = variant_for(machine.graphics)
     judgement = judge_build(machine, variant)
     ready = judgement.verdict != "fails"
-    support = (
-        supported_variants.Support(variant, [])
-        if ready
-        else supported_variants.Support(None, ["Put the above right first."])
-    )
+    support = Support(variant, []) if ready else Support(None, ["Put the above right first."])
     return _Report(
         facts=_describe_machine(machine),
         headline="untested: upstream did not test our port, but no known limit is broken." if ready else _FAILS,
         judgement=judgement,
         support=support,
-        command=supported_variants.build_command(support.variant) if support.variant else None,
+        command=build_command(support.variant) if support.variant else None,
         doubts=[],
         wheel_setup=hardware_for_wheels(machine),
     )
@@ -150,7 +144,7 @@ def _as_text(report: _Report) -> str:
     if variant := report.support.variant:
         lines += [
             f"Our recipes can build this: a port of TensorFlow {variant.tensorflow}, with its own compilers and Bazel.",
-            f"It runs with {supported_variants.manifest_of(variant).runs_with}.",
+            f"It runs with {manifest_of(variant).runs_with}.",
             *report.doubts,
             f"    {report.command}",
         ]

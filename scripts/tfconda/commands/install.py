@@ -17,24 +17,13 @@ from tfconda.home import Home
 from tfconda.host.machine import examine_machine
 from tfconda.installing import changes, environment, modulefile, pin
 from tfconda.installing.installer import Installer, wait_for
-from tfconda.installing.selection import (
-    KERAS_MAJORS,
-    Present,
-    Wanted,
-    any_suits,
-    builds_among,
-    choose,
-    keras_for,
-)
+from tfconda.installing.selection import KERAS_MAJORS, Present, Wanted, any_suits, builds_among, choose, keras_for
 from tfkit.errors import UserError
 from tfkit.variant import parse_cpu_level, parse_python
 
 
 def install(
-    build_name: Annotated[
-        str | None,
-        typer.Argument(metavar="[BUILD]", help="A name that `tfconda builds` lists. Default: the best that suits."),
-    ] = None,
+    build_name: options.BuildName = None,
     may_build: Annotated[bool, typer.Option("--build", help="If no build suits, make one first.")] = False,
     name: Annotated[str | None, typer.Option("--name", "-n", help="The environment. Default: tensorflow.")] = None,
     prefix: Annotated[Path | None, typer.Option("--prefix", "-p", help="The environment's folder.")] = None,
@@ -56,13 +45,11 @@ def install(
     ] = None,
     gpu: options.Gpu = None,
     driver: options.Driver = None,
-    cpu_level: Annotated[
-        str | None, typer.Option(help="Choose for CPUs of this level, such as x86-64-v2, instead of this machine's.")
-    ] = None,
+    cpu_level: options.OtherCpuLevel = None,
     module: Annotated[
         Path | None, typer.Option("--modulefile", help="Also write this file, for `module load`. Lua if *.lua.")
     ] = None,
-    no_xla: Annotated[bool, typer.Option("--no-xla", help="Choose among the builds without XLA.")] = False,
+    no_xla: options.WithoutXla = False,
     site_cuda: Annotated[
         bool, typer.Option("--site-cuda", help="Choose among the builds that `--cuda-home` made.")
     ] = False,

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 from tfconda.building.job_files import JobFiles
 from tfconda.building.jobs import carry_out
@@ -68,6 +67,6 @@ def job(order: Path) -> None:
     supervise()
     files = JobFiles(order)
     files.end_when_abandoned()
-    result = carry_out(Home.locate(), files, Progress(Console()))
+    result = carry_out(Home.locate(), files, Progress())
     files.write_result(result)
     raise typer.Exit(0 if result.succeeded else 1)

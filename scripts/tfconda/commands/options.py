@@ -9,6 +9,14 @@ from tfkit import toolkit
 
 _PANEL = "Choice of variant"
 
+BuildName = Annotated[
+    str | None,
+    typer.Argument(metavar="[BUILD]", help="A name that `tfconda builds` lists. Default: the best that suits."),
+]
+WithoutXla = Annotated[bool, typer.Option("--no-xla", help="Choose among the builds without XLA.")]
+OtherCpuLevel = Annotated[
+    str | None, typer.Option(help="Choose for CPUs of this level, such as x86-64-v2, instead of this machine's.")
+]
 TensorFlow = Annotated[
     str | None, typer.Option(help="Release, such as 2.14. Default: the matrix's first.", rich_help_panel=_PANEL)
 ]

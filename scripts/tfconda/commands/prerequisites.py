@@ -3,7 +3,6 @@ import os
 from pathlib import Path
 
 import typer
-from rich.console import Console
 
 from tfconda.building import report
 from tfconda.building.built import pending
@@ -26,7 +25,7 @@ def prerequisites(exchange: Path) -> None:
     The file has the recipes on conda's command line, and the variants if the user chose any. It gets the options that
     conda must add.
     """
-    home, progress, asked = Home.locate(), Progress(Console()), json.loads(exchange.read_bytes())
+    home, progress, asked = Home.locate(), Progress(), json.loads(exchange.read_bytes())
     options = []
     if asked["variants"]:
         configs = ({key: value for key, value in each.items() if key in KEYS} for each in asked["variants"])

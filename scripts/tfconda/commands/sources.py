@@ -3,7 +3,6 @@ from contextlib import nullcontext
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 from tfconda import launcher, space
 from tfconda.building import gathering
@@ -52,7 +51,7 @@ def sources(
         [each for each in variants if not refusal(each)] or refuse_unbuildable(variants), smoke=False, **request.brought
     )
     home.claim()
-    progress = Progress(Console())
+    progress = Progress()
     for variant in filter(refusal, variants):
         progress.say(f"Left out, since it cannot be built: {variant}")
     # Gathering unpacks into the package cache that a build uses.

@@ -1,6 +1,5 @@
 import hashlib
 import json
-import subprocess
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from tfconda import ownership
 from tfconda.home import Home
+from tfconda.programs import ask, last_words
 from tfconda.upstream import archive, results
 from tfconda.upstream.known_failures import Setting, surprises
 from tfconda.upstream.running import Runner
@@ -74,9 +74,9 @@ def _prefix(home: Home, name: str) -> Path:
 
 
 def _setting(prefix: Path, gpu: bool) -> Setting:
-    answer = subprocess.run([prefix / "bin/python", "-I", "-c", _DESCRIBE], capture_output=True, text=True)
+    answer = ask([prefix / "bin/python", "-I", "-c", _DESCRIBE])
     if answer.returncode:
-        reason = answer.stderr.strip().rpartition("\n")[2]
+        reason = last_words(answer)
         raise UserError(f"TensorFlow does not start in {prefix} ({reason}). Run `tfconda install -p {prefix}`.")
     gpus, versions = json.loads(answer.stdout.splitlines()[-1])
     if gpu and not gpus:

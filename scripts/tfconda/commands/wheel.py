@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from tfconda import ownership
-from tfconda.build_strings import has_site_cuda, has_xla
+from tfconda.build_strings import has_xla
+from tfconda.channel.labels import SITE
 from tfconda.channel.listing import builds_named, entries, locate_channel
 from tfconda.choosing.target import Target
 from tfconda.commands import options
@@ -21,18 +22,13 @@ from tfkit.variant import parse_cpu_level, parse_python
 
 
 def wheel(
-    build_name: Annotated[
-        str | None,
-        typer.Argument(metavar="[BUILD]", help="A name that `tfconda builds` lists. Default: the best that suits."),
-    ] = None,
+    build_name: options.BuildName = None,
     python: options.Python = None,
     capability: options.Capability = None,
     gpu: options.Gpu = None,
     driver: options.Driver = None,
-    cpu_level: Annotated[
-        str | None, typer.Option(help="Choose for CPUs of this level. Default: this machine's.")
-    ] = None,
-    no_xla: Annotated[bool, typer.Option("--no-xla", help="Choose among the builds without XLA.")] = False,
+    cpu_level: options.OtherCpuLevel = None,
+    no_xla: options.WithoutXla = False,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the wheel.")] = Path("dist"),
 ) -> None:
     """Turn a build of the channel, chosen as by `install`, into a wheel that takes CUDA from NVIDIA's wheels."""
@@ -46,7 +42,7 @@ def wheel(
     candidates = builds_among(listed if build_name is None else builds_named(listed, build_name))
     wanted = Wanted(python and parse_python(python), no_xla=no_xla, is_named=build_name is not None)
     build = choose(candidates, machine, wanted, Present())
-    if has_site_cuda(build.entry.build):
+    if SITE in build.labels:
         raise UserError(f"{build.entry.build} is for this site's CUDA, and a wheel takes NVIDIA's. Name another build.")
     output = output.expanduser()
     output.mkdir(parents=True, exist_ok=True)

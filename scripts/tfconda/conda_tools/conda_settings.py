@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from tfconda import conda_plugin, launcher, ownership
+from tfconda.conda_tools import local_channel
 from tfconda.files import write_atomically
 from tfconda.home import CHANNEL_NAME, Home
 from tfkit.errors import UserError
@@ -73,7 +74,7 @@ def write(home: Home, prefix: Path) -> None:
     }
     quoted = {name: json.dumps(str(value)) for name, value in values.items()}
     write_atomically(prefix / ".condarc", _CONDARC.format(channel=CHANNEL_NAME, **quoted))
-    create_empty_channel(home.channel)
+    local_channel.create_empty(home.channel)
     reserve_folders(home)
 
 
@@ -101,13 +102,6 @@ def install_plugin(home: Home, prefix: Path) -> None:
     }
     for name, text in files.items():
         write_atomically(site_packages / name, text)
-
-
-def create_empty_channel(folder: Path) -> None:
-    for subdir in ("noarch", "linux-64"):
-        index = folder / subdir / "repodata.json"
-        if not index.exists():
-            write_atomically(index, json.dumps({"info": {"subdir": subdir}, "packages": {}, "packages.conda": {}}))
 
 
 def cuda_variables(cuda: str) -> dict[str, str]:

@@ -21,8 +21,8 @@ _PLAIN_LINE_SECONDS = 60
 class Progress:
     """Follows a build's log lines."""
 
-    def __init__(self, console: Console, clock: Callable[[], float] = time.monotonic) -> None:
-        self._console = console
+    def __init__(self, console: Console | None = None, clock: Callable[[], float] = time.monotonic) -> None:
+        self._console = console or Console()
         self._clock = clock
         self._started = self._printed = clock()
         self._subject = self._stage = self._actions = ""

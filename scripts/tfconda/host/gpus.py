@@ -13,6 +13,7 @@ from pathlib import Path
 
 from tfconda.compatibility import tables
 from tfconda.compatibility.gpu_models import GpuModel, find_gpu_model
+from tfconda.programs import Answer, ask
 from tfkit.capability import Capability
 from tfkit.errors import UserError
 from tfkit.system_files import text_of
@@ -97,13 +98,11 @@ def _from_driver_library(root: Path) -> Graphics | None:
     return None
 
 
-def _run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+def _run(*command: str | Path) -> Answer:
     # A build is for the machine, whichever GPUs this shell hides.
     variables = {name: value for name, value in os.environ.items() if name != "CUDA_VISIBLE_DEVICES"}
     try:
-        return subprocess.run(
-            command, env=variables, capture_output=True, text=True, errors="replace", timeout=PATIENCE_SECONDS
-        )
+        return ask(command, variables, timeout=PATIENCE_SECONDS)
     except subprocess.TimeoutExpired:
         raise _DriverFault(f"nvidia-smi gave no answer in {PATIENCE_SECONDS} seconds") from None
     except OSError as error:

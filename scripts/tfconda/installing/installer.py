@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from tfconda.channel.choosing import with_aliases
 from tfconda.channel.listing import Entry, channel_urls
 from tfconda.conda_tools import conda_settings, tools
 from tfconda.conda_tools.package_cache import unpacking
@@ -23,9 +24,6 @@ from tfconda.installing.selection import Build
 from tfconda.sources import offline
 from tfkit.errors import UserError
 from tfkit.variant import parse_cpu_level
-
-# Other packages ask for these names. Ours are empty, and share a build string with the tensorflow-gpu that they bring.
-_ALIASES = ("tensorflow", "tensorflow-base")
 
 
 @dataclass(frozen=True)
@@ -70,13 +68,8 @@ class Installer:
 
     @property
     def _specs(self) -> list[str]:
-        entry = self.build.entry
-        aliases = {
-            alias.name: _spec(alias)
-            for alias in self.listed
-            if alias.name in _ALIASES and (alias.version, alias.build) == (entry.version, entry.build)
-        }
-        specs = [self.build.spec, *aliases.values(), *([f"keras {self.keras}.*"] if self.keras else [])]
+        aliases = {each.spec for each in with_aliases([self.build.entry], self.listed)} - {self.build.spec}
+        specs = [self.build.spec, *sorted(aliases), *([f"keras {self.keras}.*"] if self.keras else [])]
         # conda keeps an environment's Python unless it is named.
         if environment.python_of(self.prefix) not in (None, str(self.build.python)):
             specs.append(f"python {self.build.python}.*")
@@ -119,10 +112,6 @@ class Installer:
             + (f":\n{reason}\n" if reason else "; its reason is above. ")
             + "If other packages there conflict with it, install into a new environment with --name."
         )
-
-
-def _spec(entry: Entry) -> str:
-    return f"{entry.name}={entry.version}={entry.build}"
 
 
 def wait_for(child: "subprocess.Popen[bytes]") -> int:

@@ -68,7 +68,7 @@ class Build:
 
     @property
     def spec(self) -> str:
-        return f"{self.entry.name}={self.entry.version}={self.entry.build}"
+        return self.entry.spec
 
     @property
     def labels(self) -> list[str]:

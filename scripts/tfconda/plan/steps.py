@@ -109,8 +109,8 @@ def steps_for(variants: Iterable[Variant], *, smoke: bool = False, **brought: st
 
 
 def name_in(spec: str) -> str:
-    """Return the package that one of a recipe's requirements asks for."""
-    return re.split(r"[\s<>=!]", spec, maxsplit=1)[0]
+    """Return the package that a requirement asks for."""
+    return re.split(r"[^\w.-]", spec, maxsplit=1)[0]
 
 
 def _in_build_order(graph: Mapping[Path, list[Path]]) -> list[Path]:

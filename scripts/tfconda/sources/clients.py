@@ -3,13 +3,13 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tfconda.conda_tools import tools
 from tfconda.conda_tools.condarc import Condarc
 from tfconda.home import Home
+from tfconda.programs import ask
 from tfconda.sources import web
 from tfkit.origins import Origin
 
@@ -105,10 +105,7 @@ def _apt(program: str, state: Path, arguments: Sequence[str], folder: Path) -> s
 
 
 def _run(command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> str:
-    variables = {**variables, **Condarc.load().variables}
-    result = subprocess.run(
-        command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
-    )
+    result = ask(command, {**variables, **Condarc.load().variables}, cwd=folder)
     if result.returncode:
         raise UnavailableError(" ".join(result.stderr.strip().splitlines()[-2:]))
     return result.stdout

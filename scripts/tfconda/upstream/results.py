@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from tfconda.files import write_atomically
+
 _EVENT = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED) +\] (.+)")
 # A case's name may show its parameters, and an object's address differs from run to run.
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
@@ -48,9 +50,7 @@ def load(path: Path) -> dict[str, FileResult]:
 
 
 def save(path: Path, results: Iterable[FileResult]) -> None:
-    draft = path.with_suffix(".draft")
-    draft.write_text("".join(json.dumps(asdict(result)) + "\n" for result in results))
-    draft.replace(path)
+    write_atomically(path, "".join(json.dumps(asdict(result)) + "\n" for result in results))
 
 
 def summary(results: list[FileResult]) -> str:

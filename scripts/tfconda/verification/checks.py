@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
-from tfconda.verification.installation import PYTHON_PACKAGE, Binary, Installation, last_words, run
+from tfconda.programs import last_words
+from tfconda.verification.installation import PYTHON_PACKAGE, Binary, Installation, run
 from tfconda.verification.records import Record
 
 # What no conda package supplies.

@@ -17,6 +17,7 @@ from elftools.elf.elffile import ELFFile
 
 from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfconda.programs import Answer, ask
 from tfkit.errors import UserError
 from tfkit.system_files import text_of
 from tfkit.toolkit import LINKED_FILES
@@ -34,25 +35,10 @@ def inspectors(home: Home) -> Path:
     return tools.environment(home, "inspectors", _INSPECTORS) / "bin"
 
 
-def run(
-    command: Sequence[str | Path], timeout: int | None = None, *, as_user: bool = False
-) -> subprocess.CompletedProcess[str]:
+def run(command: Sequence[str | Path], timeout: int | None = None, *, as_user: bool = False) -> Answer:
     """Run a program. Unless `as_user`, the user's loader variables are unset, so what the package lacks shows."""
     variables = {name: value for name, value in os.environ.items() if as_user or not name.startswith("LD_")}
-    return subprocess.run(
-        command,
-        env=variables | {"LC_ALL": "C"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        timeout=timeout,
-    )
-
-
-def last_words(result: subprocess.CompletedProcess[str]) -> str:
-    said = (result.stderr.strip() or result.stdout.strip()).splitlines()
-    return f"status {result.returncode}" + (f": {said[-1]}" if said else "")
+    return ask(command, variables | {"LC_ALL": "C"}, timeout=timeout)
 
 
 @dataclass(frozen=True)
@@ -71,7 +57,7 @@ class Binary:
         return self._dynamic("needed")
 
     @cached_property
-    def gpu_listing(self) -> subprocess.CompletedProcess[str]:
+    def gpu_listing(self) -> Answer:
         return run([self.inspectors / "cuobjdump", "--list-elf", "--list-ptx", self.path])
 
     def gpu_code(self, suffix: str) -> list[str]:
@@ -138,7 +124,7 @@ class Installation:
     def holds(self, file: Path) -> bool:
         return file.resolve().is_relative_to(self.prefix) or file.resolve() in self.site_files
 
-    def python(self, *arguments: str, timeout: int) -> subprocess.CompletedProcess[str]:
+    def python(self, *arguments: str, timeout: int) -> Answer:
         try:
             return run([self.prefix / "bin/python", "-I", "-B", *arguments], timeout, as_user=True)
         except subprocess.TimeoutExpired:

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from tfconda.conda_tools.conda_settings import ANY_GPU, cuda_variables
 from tfconda.conda_tools.package_cache import unpacking
 from tfconda.files import package_name
 from tfconda.home import Home
+from tfconda.programs import ask
 from tfconda.verification.contents import contents
 from tfconda.verification.installation import PACKAGES
 from tfconda.verification.verdict import Outcome, Verdict, verify_environment
@@ -70,12 +70,6 @@ def _install(home: Home, spec: str, channels: list[Path], prefix: Path, variable
     options = ["--yes", "--quiet", "--no-default-packages", "--override-channels", f"--prefix={prefix}"]
     label = read_label(spec.rpartition("=")[2])
     own_cuda = cuda_variables(label.cuda) if label else {}
-    result = subprocess.run(
-        [conda, "create", *options, *sources, spec],
-        env={**(variables or tools.variables(home, conda)), **_ANY_DRIVER, **own_cuda},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+    variables = {**(variables or tools.variables(home, conda)), **_ANY_DRIVER, **own_cuda}
+    result = ask([conda, "create", *options, *sources, spec], variables)
     return f"conda could not install it: {result.stderr.strip()}" if result.returncode else ""

@@ -3,14 +3,14 @@
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 from tfconda.choosing.supported_variants import manifest_of
 from tfconda.compatibility import tables
 from tfconda.conda_tools import tools
 from tfconda.home import Home
-from tfconda.verification.installation import LIBRARY_PACKAGE, PYTHON_PACKAGE, Installation, last_words
+from tfconda.programs import ask, last_words
+from tfconda.verification.installation import LIBRARY_PACKAGE, PYTHON_PACKAGE, Installation
 from tfconda.verification.records import read_record
 from tfconda.wheel import libraries, nvidia
 from tfkit import xla_paths
@@ -99,7 +99,6 @@ def _cudnn_range(prefix: Path) -> str:
 
 
 def _run(home: Home, scratch: Path, program: Path, *arguments: str | Path) -> None:
-    variables = tools.variables(home, program) | {"TMPDIR": str(scratch)}
-    result = subprocess.run([program, *arguments], env=variables, capture_output=True, text=True, errors="replace")
+    result = ask([program, *arguments], tools.variables(home, program) | {"TMPDIR": str(scratch)})
     if result.returncode:
         raise UserError(f"{program.name} refused the wheel ({last_words(result)}).")

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ import yaml
 from tfconda import suite
 from tfconda.conda_tools import tools
 from tfconda.home import Home
+from tfconda.programs import ask
 from tfkit import inputs
 from tfkit.errors import UserError
 from tfkit.variant import KEYS, Variant
@@ -66,15 +66,7 @@ def _rerender(home: Home, feedstock: Path) -> None:
     # The output must not depend on who asks for it.
     unset = {*inputs.VARIABLES, "TFCONDA_SMOKE"}
     variables = {name: value for name, value in tools.variables(home, conda).items() if name not in unset}
-    result = subprocess.run(
-        [conda, *_RERENDER],
-        cwd=feedstock,
-        env=variables | {"CONDA_BLD_PATH": str(feedstock.with_name("work"))},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+    result = ask([conda, *_RERENDER], variables | {"CONDA_BLD_PATH": str(feedstock.with_name("work"))}, cwd=feedstock)
     if result.returncode:
         said = "\n".join(result.stderr.strip().splitlines()[-3:])
         raise UserError(f"conda-smithy could not render the recipe. Put this right and try again:\n{said}")
