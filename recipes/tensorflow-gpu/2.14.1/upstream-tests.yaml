@@ -239,3 +239,6 @@ known_failures:
   - reason: It uses tf.xla.experimental.compile, which the package leaves out.
     cases:
       compiler/tests/cond_test.py: ["*.testCondConstPropagation_errorMsg_xlaCompile"]
+  - reason: It expects a complex reciprocal's gradient without the conjugate that the ordinary kernel takes.
+    cases:
+      compiler/tests/binary_ops_test.py: ["*.testComplexOps"]

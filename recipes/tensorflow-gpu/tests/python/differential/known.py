@@ -78,6 +78,7 @@ KNOWN = [
     Known(
         "An empty input is refused.", "BlockLSTM isotonic_regression sort", kinds="error gradient-error", traits="empty"
     ),
+    Known("An empty input of unknown size is refused.", "fourier", "unknown-shapes", "error", pattern="of 0 elements"),
     Known("cuSOLVER refuses a matrix that is not finite.", "solver decomposition", "gpu*", "error", NOT_FINITE),
     # There is no one right answer.
     Known("XLA has random numbers of its own.", "random", "*jit*"),
