@@ -40,6 +40,6 @@ def test_whoever_asks_for_tensorflow_gets_ours(solve, python, name):
     assert "_sm" in packages[name]["build_string"] and packages["tensorflow-gpu"]["version"] == "2.14.1"
 
 
-@pytest.mark.parametrize(("specs", "version"), [([], "3."), (["keras=2"], "2.14.0.1")])
+@pytest.mark.parametrize(("specs", "version"), [([], "3."), (["keras=2"], "2.14.0.2")])
 def test_keras_3_is_the_default_and_keras_2_is_ours(solve, our_build, specs, version):
     assert solve(our_build, *specs)["keras"]["version"].startswith(version)

@@ -115,8 +115,14 @@ KNOWN = [
     Known("There is no slope at 0.", "DivNoNan Atan2 reduce_std", "finite-differences", traits="ties zeros unit"),
     Known("A norm has no gradient at 0.", "norm", "oracle", "gradient", "ties zeros"),
     Known("An empty batch has no statistics.", "batch-norm", "*jit*", "value", "empty"),
-    Known("Without a row, eager execution cannot know the rows' shape.", "map_fn", kinds="value", traits="empty"),
-    Known("Nor can a graph without sizes, and it says so.", "map_fn", "unknown-shapes", "error", pattern="empty list"),
+    Known("Without a row, eager execution cannot know the rows' shape.", "map_fn", pattern=r"shape \(0,.*, not \(0,\)"),
+    Known(
+        "Without a row, a graph without sizes cannot know the rows' shape, and says so.",
+        "map_fn array_*",
+        "unknown-shapes",
+        "error",
+        pattern="non-fully-defined",
+    ),
     Known(
         "A long sum rounds by its order.",
         "batch-norm",
