@@ -2,11 +2,13 @@
 
 import contextlib
 import copy
+import itertools
 from unittest import mock
 
 import numpy as np
 import pytest
 import tensorflow as tf
+from tensorflow.python.eager import context, execute
 from tensorflow.python.eager.polymorphic_function import known_calls, tracing_compilation
 
 ONE, TWO, ROW = tf.constant(1.0), tf.constant(2.0), tf.constant([1.0, 2.0, 3.0])
@@ -124,3 +126,23 @@ def test_captures_that_are_all_tensors_are_those_that_flattening_gives(is_deferr
     assert list(map(id, function.captured_inputs)) == list(map(id, flattened))
     assert len(flattened) == 2
     assert function() == 602
+
+
+@pytest.mark.parametrize("make_second", [tf.constant, tf.Variable])
+def test_an_op_gets_the_inputs_that_converting_each_gives(make_second):
+    inputs, attributes = (ROW, make_second(2.0)), ("T", tf.float32.as_datatype_enum)
+    [result] = execute.execute(b"Sub", 1, inputs, attributes, context.context())
+    assert result.numpy().tolist() == tf.subtract(*map(tf.convert_to_tensor, inputs)).numpy().tolist() == [-1, 0, 1]
+
+
+def test_shapes_are_compatible_where_their_dimensions_are():
+    shapes = [tf.TensorShape(sizes) for rank in range(3) for sizes in itertools.product([None, 0, 2], repeat=rank)]
+    for a, b in itertools.product(shapes, repeat=2):
+        by_dimension = a.rank == b.rank and all(map(tf.compat.v1.Dimension.is_compatible_with, a.dims, b.dims))
+        assert a.is_compatible_with(b) == by_dimension
+        assert a.is_compatible_with(None) and tf.TensorShape(None).is_compatible_with(b)
+
+
+def test_tracing_still_names_the_allowed_types():
+    with pytest.raises(TypeError, match=r"bool not in list of allowed values: .*float32"):
+        tf.function(lambda: tf.raw_ops.Sqrt(x=tf.constant(True)), autograph=False)()
