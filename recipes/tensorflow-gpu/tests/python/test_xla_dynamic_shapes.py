@@ -136,7 +136,7 @@ REFUSED = {
     "range": lambda x: tf.range(tf.shape(x)[0], 7),
     "tile": lambda x: tf.tile(VALUES, [tf.shape(x)[0], 1]),
     "gradient of concat": lambda x: tf.concat([x, 2 * x], 0),
-    "no columns": lambda x: tf.tile(x, [1, 0]),
+    "no columns": lambda x: x @ WEIGHTS[:, :0],
     "one against all": lambda x: VALUES - x[:1],
 }
 
