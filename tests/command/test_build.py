@@ -75,6 +75,16 @@ def test_one_variant_from_build_to_install(bench, empty_server):
     assert bench.run("build", "--dry-run", *REFERENCE).count("in the channel") == len(TOOLS)
 
 
+def test_a_build_that_failed_its_test_takes_the_mended_test(bench):
+    test = bench.checkout / "recipes/tensorflow-gpu/checkpoint.sh"
+    mended = test.read_text()
+    test.write_text(mended + '[ "$1" != test ]\n')
+    assert "test failed" in bench.run("build", *REFERENCE, status=1)
+    test.write_text(mended)
+    bench.run("build", *REFERENCE)
+    assert bench.names() == EVERYTHING
+
+
 def test_a_matrix_goes_on_past_failures_and_keeps_the_first_shared_package(bench):
     (bench.checkout / "lab.yaml").write_text("python: [3.10, 3.11, 3.13]\ncuda: [13.1]\ncapabilities: [sm_90, 52]\n")
     (bench.control / "fail-compile-3.11").write_text("nvcc fatal   : Unsupported gpu architecture 'compute_52'\n")

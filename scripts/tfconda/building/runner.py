@@ -112,6 +112,10 @@ def channel_options(home: Home, step: Step) -> list[str]:
     return [f"--channel={folder.as_uri()}" for folder in folders]
 
 
+def _contents(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in files_in(folder)}
+
+
 class _Run:
     def __init__(self, home: Home, step: Step, settings: Settings, progress: Progress) -> None:
         self._home, self._step, self._settings, self._progress = home, step, settings, progress
@@ -119,6 +123,7 @@ class _Run:
         self._log = Log(home, name, progress, settings.remote_cache.redact if settings.remote_cache else str)
         self._folder = home.work / name
         self._croot = self._folder / "croot"
+        self._recipes = self._folder / "recipes"
         self._staging = self._folder / "staging"
         self._variant_file = self._folder / "variant.yaml"
         self._record = self._folder / "finished-stages.json"
@@ -166,6 +171,9 @@ class _Run:
     def _finished_stages(self) -> list[str]:
         if self._settings.rebuild or not self._record.exists():
             return []
+        # A package carries its tests, which its name does not cover. So a mended test needs a new package.
+        if _contents(self._recipes / self._step.name) != _contents(suite.RECIPES / self._step.name):
+            return []
         return list(json.loads(self._record.read_bytes()).get(self._step.identity, []))
 
     def _build(self) -> bool:
@@ -184,13 +192,12 @@ class _Run:
 
     def _copy_of_recipe(self) -> str:
         """Copy the recipes, since a build takes hours and the checkout may change meanwhile."""
-        copies = self._folder / "recipes"
         for path in files_in(suite.RECIPES):
-            target = copies / path.relative_to(suite.RECIPES)
+            target = self._recipes / path.relative_to(suite.RECIPES)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
             target.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
-        return str(copies / self._step.name)
+        return str(self._recipes / self._step.name)
 
     def _refuse_other_version(self) -> None:
         for package in packages_in(self._staging, "cudnn"):
