@@ -1,5 +1,6 @@
 """Runs an entry's cases in each mode, and collects what differs."""
 
+import math
 import random
 import re
 import threading
@@ -13,6 +14,9 @@ import verdicts
 from messages import Outcome, Summary
 from modes import CPU, MODES
 from workers import Interpreter, Worker, WorkerDied
+
+# The official wheel never returns from some cases, such as Poisson samples at a rate of NaN.
+ORACLE_SECONDS = 15
 
 
 class Finding(NamedTuple):
@@ -59,8 +63,8 @@ class Search:
             if kind not in self._interpreters:
                 self._interpreters[kind] = Interpreter(*kind)
             if place not in self._workers:
-                settings = (setup.on_gpu, setup.unwritten_byte, self._options.case_seconds)
-                self._workers[place] = Worker(self._interpreters[kind], *settings)
+                seconds = min(self._options.case_seconds, ORACLE_SECONDS if setup.is_oracle else math.inf)
+                self._workers[place] = Worker(self._interpreters[kind], setup.on_gpu, setup.unwritten_byte, seconds)
         return self._workers[place]
 
     def close(self):
