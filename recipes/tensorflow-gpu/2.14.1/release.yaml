@@ -508,6 +508,7 @@ patches:
   port/build/cpu-level.patch: {}
   port/eigen-5/exact-reciprocals.patch: {}
   upstream-bugs/reading-in-two-threads.patch: {}
+  upstream-bugs/k-means-sampling.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -185,3 +185,18 @@ def test_gather_along_an_unknown_axis_checks_its_batch_dimensions():
     assert traced(-1).output_shapes.rank == 2
     with pytest.raises(ValueError, match="batch_dims is out of range"):
         traced(100)
+
+
+@pytest.mark.parametrize("retries", [0, 2])
+@pytest.mark.parametrize("column", [[1, 1, 1, 2, 2], [1, np.nan, 3, 4, 5], [1, np.inf, 3, 4, 5]])
+def test_k_means_picks_each_point_once_and_follows_its_seed(column, retries):
+    points = np.float32(column)[:, None]
+
+    def picked(seed):
+        return tf.raw_ops.KmeansPlusPlusInitialization(
+            points=points, num_to_sample=len(points), seed=seed, num_retries_per_sample=retries
+        )
+
+    for seed in range(10):
+        np.testing.assert_array_equal(np.sort(picked(seed), axis=0), np.sort(points, axis=0))
+        np.testing.assert_array_equal(picked(seed), picked(seed))
