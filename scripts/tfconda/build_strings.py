@@ -12,6 +12,7 @@ class Label(NamedTuple):
     python: str | None  # libtensorflow names none
     cuda: str
     capabilities: tuple[Capability, ...]
+    xla: bool
 
 
 def read_label(build_string: str) -> Label | None:
@@ -21,11 +22,8 @@ def read_label(build_string: str) -> Label | None:
         python=f"{match[1]}.{match[2]}" if match[1] else None,
         cuda=f"{match[3]}.{match[4]}",
         capabilities=tuple(map(Capability.of, match[5].split("_")[:-1])),
+        xla="_xla_" in build_string,
     )
-
-
-def has_xla(build_string: str) -> bool:
-    return "_xla_" in build_string
 
 
 def names_its_inputs(build_string: str) -> bool:

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from contextlib import nullcontext
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -51,6 +52,9 @@ def _overview(
 
 
 def main() -> None:
+    # Logs, tools and file names bring characters that the locale may lack.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(callback=_overview, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     # Importing only the command that runs keeps `check` and `explain` quick.
     chosen = [name for name in sys.argv[1:2] if name in (*COMMANDS, *_HIDDEN)]

@@ -9,6 +9,7 @@ from delivery import toolbox
 from delivery.toolbox import path_with_gpus, tfconda, write_package
 from tfconda import launcher
 from tfconda.channel.adding import index
+from tfconda.channel.builds import builds_among
 from tfconda.channel.listing import builds_named, entries_of
 from tfconda.choosing.target import Target
 from tfconda.commands.install import install
@@ -18,7 +19,7 @@ from tfconda.home import Home
 from tfconda.host.machine import examine_machine
 from tfconda.installing.changes import Change, Package
 from tfconda.installing.installer import Installer
-from tfconda.installing.selection import Present, Wanted, builds_among, choose
+from tfconda.installing.selection import Present, Wanted, choose
 from tfkit.errors import UserError
 
 # From the oldest to the newest.

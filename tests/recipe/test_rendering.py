@@ -46,7 +46,7 @@ def builds(outputs, name):
 
 @pytest.mark.parametrize("name", ["tensorflow-gpu", "tensorflow-base", "tensorflow"])
 def test_conda_build_sees_the_variants_that_tfconda_lists(outputs, name):
-    listed = sorted((variant.python, variant.cuda, variant.capabilities) for variant in matrix.load_matrix())
+    listed = sorted((each.python, each.cuda, each.capabilities, each.xla) for each in matrix.load_matrix())
     assert sorted(map(read_label, builds(outputs, name))) == listed
 
 

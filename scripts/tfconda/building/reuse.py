@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from tfconda import suite
-from tfconda.build_strings import read_label
 from tfconda.building.built import is_among
 from tfconda.channel import compiled
 from tfconda.channel.adding import admit_packages
+from tfconda.channel.builds import Build, builds_among
 from tfconda.channel.listing import Entry
 from tfconda.channel.stores import Source
 from tfconda.files import write_atomically
@@ -62,7 +62,7 @@ def fill_cache(home: Home, channel: Source, steps: Sequence[Step], say: Say) -> 
     """Fetch the nearest build's work for each step, and return the packages to pin, as the recipe reads them."""
     pins: dict[str, dict[str, list[str]]] = {}
     try:
-        builds = [each for each in channel.entries() if each.name == "tensorflow-gpu" and not each.withdrawn]
+        builds = builds_among(each for each in channel.entries() if not each.withdrawn and not each.by_name_only)
         for step in steps:
             key = toolchain_key(step.variant)
             # Steps with one toolchain get one set of packages.
@@ -82,28 +82,24 @@ def fill_cache(home: Home, channel: Source, steps: Sequence[Step], say: Say) -> 
     return json.dumps(pins) if pins else ""
 
 
-def _nearest(channel: Source, builds: list[Entry], step: Step, say: Say) -> Iterator[tuple[str, CompiledWork]]:
+def _nearest(channel: Source, builds: list[Build], step: Step, say: Say) -> Iterator[tuple[str, CompiledWork]]:
     """Yield the builds with this toolchain, by what they share: the GPUs, and then the recipe's files."""
     variant, ours = step.variant, next(each.build for each in step.packages if each.name == "tensorflow-gpu")
 
-    def likeness(build: Entry) -> tuple[object, ...]:
-        label = read_label(build.build)
-        same_gpus = bool(label and label.capabilities == variant.capabilities)
-        return same_gpus, build.build.partition("_")[2] == ours.partition("_")[2], build.timestamp
+    def likeness(build: Build) -> tuple[object, ...]:
+        same_files = build.entry.build.partition("_")[2] == ours.partition("_")[2]
+        return build.capabilities == variant.capabilities, same_files, build.made
 
-    for build in sorted(builds, key=likeness, reverse=True):
-        label = read_label(build.build)
-        if build.by_name_only or not label or label.cuda != variant.cuda:
-            continue
+    for build in sorted((each for each in builds if str(each.cuda) == variant.cuda), key=likeness, reverse=True):
         try:
-            work = compiled.read_manifest(channel, build.build)
+            work = compiled.read_manifest(channel, build.entry.build)
         except ValueError as error:
-            say(f"The list of {build.build}'s compiled work is passed over: {error}.")
+            say(f"The list of {build.entry.build}'s compiled work is passed over: {error}.")
             continue
         # A new revision is there to take newer libraries.
         revision = read_manifest(suite.TENSORFLOW, variant.tensorflow).revision
         if work and work.revision == revision and work.toolchain == toolchain_key(variant):
-            yield build.build, work
+            yield build.entry.build, work
 
 
 def _download(channel: Source, work: CompiledWork, cache: Path) -> int:
@@ -111,9 +107,8 @@ def _download(channel: Source, work: CompiledWork, cache: Path) -> int:
     wanted = {cache / path: digest for path, digest in work.entries.items() if not (cache / path).exists()}
     pool, lacking = ThreadPoolExecutor(_DOWNLOADS), 0
     try:
-        for path, content in zip(
-            wanted, pool.map(partial(compiled.read_object, channel), wanted.values()), strict=True
-        ):
+        contents = pool.map(partial(compiled.read_object, channel), wanted.values())
+        for path, content in zip(wanted, contents, strict=True):
             if content is None:
                 lacking += 1
             else:

@@ -2,39 +2,96 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
 
-from tfconda.build_strings import has_xla, read_label
+from rattler import Version as CondaVersion
+from rattler import VersionSpec
+
+from tfconda.build_strings import read_label
 from tfconda.channel.choosing import providers
-from tfconda.channel.labels import PATCHED, SITE, label_folder, labels_of
+from tfconda.channel.labels import PATCHED, SITE, label_folder
 from tfconda.channel.listing import Entry
 from tfconda.channel.stores import Source, Store
 from tfconda.compatibility import tables
 from tfkit.capability import Capability
 from tfkit.inputs import SOURCE_FILE
+from tfkit.variant import parse_cpu_level
 from tfkit.versions import Version
 
+KERAS_MAJORS = (3, 2)  # the default first
+_KERAS = re.compile(r"keras(?![\w.-])\s*(\S*)")
+_CPU_LEVEL = re.compile(r"(?:_x86_64-microarch-level\D*|\w+_v(?=\d_))([1-4])")
 _RECORD = "share/tfconda/tensorflow-gpu/record.json"
+_LAST_SECOND = 253402300799  # of the year 9999: conda takes a larger timestamp for milliseconds
 
 
 @dataclass(frozen=True)
 class Build:
+    """A tensorflow-gpu package. Only `builds_in` fills the last two fields, which its own record does not give."""
+
     entry: Entry
-    python: str
-    cuda: str
+    python: Version
+    cuda: Version
     capabilities: tuple[Capability, ...]
-    cudnn: str
-    cpu_level: str
     xla: bool
-    site_cuda: bool
-    changes: tuple[str, ...]  # the user's own source and patches
-    least_driver: str
-    size: int  # in bytes, with its libtensorflow
-    date: str
+    changes: tuple[str, ...] = ()  # the user's own source and patches
+    size: int = 0  # in bytes, with its libtensorflow
+
+    @property
+    def cudnn(self) -> str:
+        return f"{found[1]}.{found[2]}" if (found := re.search(r"_cudnn(\d)(\d+)_", self.entry.build)) else ""
+
+    @property
+    def cpu_level(self) -> str:
+        """Return the highest level that its name or its dependencies state."""
+        texts = (self.entry.build, *self.entry.depends, *(self.entry.record.get("constrains") or ()))
+        return parse_cpu_level(max((level[1] for level in map(_CPU_LEVEL.match, texts) if level), default="1"))
+
+    @property
+    def keras_majors(self) -> tuple[int, ...]:
+        """Return the major versions that it works with, which are none if it does not depend on Keras."""
+        ranges = [match[1] or "*" for match in map(_KERAS.match, self.entry.depends) if match]
+        # A range that admits any version of a major admits one that it names, or lies just above one.
+        named = re.findall(r"\d+(?:\.\d+)*", " ".join([*ranges, *map(str, KERAS_MAJORS)]))
+        admitted = {
+            int(version.split(".")[0])
+            for version in (*named, *(f"{each}.0.1" for each in named))
+            if all(VersionSpec(each).matches(CondaVersion(version)) for each in ranges)
+        }
+        return tuple(major for major in KERAS_MAJORS if ranges and major in admitted)
+
+    @property
+    def site_cuda(self) -> bool:
+        return SITE in self.entry.labels
+
+    @property
+    def least_driver(self) -> str:
+        return str(row.drivers["linux"]) if (row := tables.row_for(tables.cuda(), self.cuda)) else ""
+
+    @property
+    def variant(self) -> str:
+        """The spec without its hash and build number. Each set of a user's changes is a variant of its own."""
+        return self.entry.spec if PATCHED in self.entry.labels else re.sub(r"(_h[0-9a-f]+)?_\d+$", "", self.entry.spec)
+
+    @property
+    def made(self) -> float:
+        """Return the time of its making, in seconds since 1970."""
+        return self.entry.timestamp / (1000 if self.entry.timestamp > _LAST_SECOND else 1)
+
+    @property
+    def date(self) -> str:
+        return f"{datetime.fromtimestamp(self.made, timezone.utc):%F}" if 0 < self.made < _LAST_SECOND else ""
+
+    @property
+    def recency(self) -> tuple[int, float]:
+        return self.entry.build_number, self.made
+
+    def is_update_of(self, other: "Build | None") -> bool:
+        return other is not None and self.variant == other.variant and self.recency > other.recency
 
     @property
     def notes(self) -> list[str]:
@@ -47,29 +104,21 @@ class Build:
         ]
 
 
+def builds_among(entries: Iterable[Entry]) -> list[Build]:
+    return [
+        Build(entry, Version.of(label.python), Version.of(label.cuda), label.capabilities, label.xla)
+        for entry in entries
+        if entry.name == "tensorflow-gpu" and (label := read_label(entry.build)) and label.python
+    ]
+
+
 def builds_in(channel: Source, listed: Sequence[Entry], scratch: Path) -> list[Build]:
     """Return the builds among a channel's entries: ordinary ones first, and the newest first."""
     found = []
-    for entry in listed:
-        if entry.name == "tensorflow-gpu" and (label := read_label(entry.build)) and label.python:
-            cudnn, level = re.search(r"_cudnn(\d)(\d+)_", entry.build), re.search(r"_v(\d)_", entry.build)
-            cuda = tables.row_for(tables.cuda(), Version.of(label.cuda))
-            build = Build(
-                entry,
-                python=label.python,
-                cuda=label.cuda,
-                capabilities=label.capabilities,
-                cudnn=f"{cudnn[1]}.{cudnn[2]}" if cudnn else "",
-                cpu_level="x86-64" + (f"-v{level[1]}" if level and level[1] != "1" else ""),
-                xla=has_xla(entry.build),
-                site_cuda=SITE in labels_of(entry.name, entry.build),
-                changes=tuple(_changes(channel, entry, scratch)),
-                least_driver=str(cuda.drivers["linux"]) if cuda else "",
-                size=sum(each.record.get("size") or 0 for each in (entry, *libraries_of(entry, listed)[:1])),
-                date=_date(entry.timestamp),
-            )
-            found.append(build)
-    found.sort(key=lambda build: (build.date, Version.of(build.python), build.entry.timestamp), reverse=True)
+    for build in builds_among(listed):
+        size = sum(each.record.get("size") or 0 for each in (build.entry, *libraries_of(build.entry, listed)[:1]))
+        found.append(replace(build, changes=tuple(_changes(channel, build.entry, scratch)), size=size))
+    found.sort(key=lambda build: (build.date, build.python, build.made), reverse=True)
     return sorted(found, key=lambda build: (build.entry.withdrawn, build.entry.by_name_only))
 
 
@@ -92,7 +141,7 @@ def _changes_key(entry: Entry) -> str:
 
 
 def _changes(channel: Source, entry: Entry, scratch: Path) -> list[str]:
-    if PATCHED not in labels_of(entry.name, entry.build):
+    if PATCHED not in entry.labels:
         return []
     try:
         stored = channel.read(_changes_key(entry))
@@ -113,9 +162,3 @@ def _changes_in(package: Path) -> list[str]:
                 names = [each["name"] for each in record["patches"]]
                 return source + [name.removeprefix("own/") for name in names if name.startswith("own/")]
     return []
-
-
-def _date(timestamp: int) -> str:
-    """Old packages count seconds, and others milliseconds."""
-    seconds = timestamp / 1000 if timestamp > 1e11 else timestamp
-    return datetime.fromtimestamp(seconds, timezone.utc).date().isoformat() if 0 < seconds < 1e11 else ""

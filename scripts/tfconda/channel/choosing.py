@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rattler import BuildString, MatchSpec, PackageRecord
 
-from tfconda.channel.labels import SITE, labels_of
+from tfconda.channel.labels import SITE
 from tfconda.channel.listing import Entry, builds_named
 from tfconda.plan.steps import name_in
 from tfkit.errors import UserError
@@ -36,8 +36,8 @@ def choose(listed: Sequence[Entry], names: Sequence[str]) -> list[Entry]:
 
 def providers(entry: Entry, spec: str, listed: Iterable[Entry]) -> list[Entry]:
     """Return the packages that meet one of a package's dependencies, among those that a solver sees beside it."""
-    name, seen = name_in(spec), set(labels_of(entry.name, entry.build))
-    namesakes = [each for each in listed if each.name == name and seen >= set(labels_of(name, each.build))]
+    name, seen = name_in(spec), set(entry.labels)
+    namesakes = [each for each in listed if each.name == name and seen >= set(each.labels)]
     # The ordinary ones bring conda's CUDA, which a site's excludes.
     if SITE in seen and name in ("cudnn", "xla-pjrt"):
         namesakes = [each for each in namesakes if each.by_name_only]
@@ -54,7 +54,7 @@ def refuse_incomplete(published: Iterable[Entry], afterwards: Sequence[Entry], s
                 continue
             if name_in(spec) != "cudnn":
                 cause = "that is missing or withdrawn. Build or restore it, or name other builds with --build"
-            elif SITE in labels_of(entry.name, entry.build):
+            elif SITE in entry.labels:
                 cause = "conda-forge's does not install beside a site's CUDA. Add --with-cudnn"
             elif hides_conda_forge:
                 cause = "the other cudnn in that channel hides conda-forge's. Add --with-cudnn"

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from tfconda.channel.stores import Served
 from tfconda.conda_tools import tools
 from tfconda.conda_tools.condarc import Condarc
 from tfconda.home import Home
+from tfconda.programs import ask
 from tfkit.errors import UserError
 
 _CLIENT = ("rattler-build >=0.63,<1",)
@@ -61,17 +61,10 @@ class Hosted(Served):
             where = ["prefix", f"--channel={self.name.name}"]
         # ANACONDA_FORCE would replace a published file, and an empty key would hide a stored one.
         variables = {name: value for name, value in os.environ.items() if value and name != "ANACONDA_FORCE"}
-        result = subprocess.run(
-            [client(self._home), "upload", *where, "--log-style=plain", "--color=never", package.absolute()],
-            env=variables | Condarc.load().variables,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        )
+        command = [client(self._home), "upload", *where, "--log-style=plain", "--color=never", package.absolute()]
+        result = ask([*map(str, command)], variables | Condarc.load().variables)
         # The client wraps its messages in a frame.
-        said = " ".join(result.stdout.replace("│", " ").split())
+        said = " ".join((result.stdout + result.stderr).replace("│", " ").split())
         if result.returncode and re.search(r"already exists|\b409\b", said):
             return False
         if result.returncode:

@@ -46,9 +46,13 @@ class Entry:
     record: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
+    def labels(self) -> list[str]:
+        return labels_of(self.name, self.build)
+
+    @property
     def by_name_only(self) -> bool:
         """Whether it may be taken only when it is named. An older channel lists such builds outside a sub-channel."""
-        return bool(self.label or labels_of(self.name, self.build))
+        return bool(self.label or self.labels)
 
     @property
     def spec(self) -> str:
@@ -110,6 +114,13 @@ def entries(channel: Path | Address, *, with_withdrawn: bool = False, may_be_new
             "Give the folder or URL that holds linux-64/ and noarch/."
         ) from None
     return [entry for entry in listed if with_withdrawn or not entry.withdrawn]
+
+
+def read_channel(home: Home, text: str | None) -> tuple[Address, list[Entry]]:
+    """Return where the named channel or the home's own is, and its packages."""
+    ours = home.channel.resolve().as_uri()
+    address = locate_channel(home, text or ours)
+    return address, [] if address.url == ours and not home.channel.exists() else entries(address)
 
 
 def read_file(channel: Address, path: str, *, may_lack: bool = True) -> bytes | None:

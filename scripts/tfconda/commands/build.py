@@ -113,8 +113,7 @@ def build(
     if dry_run:
         compilers = jobs or resource_limits.fitting_jobs(machine.cores, machine.memory)
         progress.say(report.plan(home, machine.disk, steps, pending(home, steps, rebuild=rebuild), compilers))
-        raise typer.Exit(1 if refused else 0)
-    if not steps:
+    if dry_run or not steps:
         raise typer.Exit(1 if refused else 0)
     if cache and (fault := cache.fault()):
         progress.say(f"The remote cache at {cache} {fault}, so this build goes without it.")

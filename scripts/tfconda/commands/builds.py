@@ -9,11 +9,11 @@ from tfconda.channel.builds import Build, builds_in
 from tfconda.channel.opening import open_source
 from tfconda.channel.stores import Folder
 from tfconda.display.columns import table
-from tfconda.display.printing import show
 from tfconda.home import Home
 from tfkit.capability import joined
 
 _HEADER = ("Name", "Python", "CUDA", "cuDNN", "Capabilities", "CPU", "Driver", "MB", "Built", "Notes")
+_PLAIN_FIELDS = ("cudnn", "cpu_level", "xla", "site_cuda", "changes", "least_driver", "size", "date")
 
 
 def builds(
@@ -32,7 +32,7 @@ def builds(
     elif not found:
         print(f"{source} has no build. `tfconda build` makes one.")
     else:
-        show(table(_HEADER, list(map(_row, found))))
+        print(table(_HEADER, list(map(_row, found))))
         if any(build.entry.by_name_only for build in found):
             print(
                 "\nA patched or site build goes only by name: `tfconda install NAME`, `tfconda publish --build NAME`."
@@ -41,14 +41,18 @@ def builds(
 
 def _row(build: Build) -> list[str]:
     versions = [build.python, build.cuda, build.cudnn, joined(build.capabilities), build.cpu_level, build.least_driver]
-    row = [build.entry.build, *versions, f"{build.size / 1e6:.0f}", build.date, "; ".join(build.notes)]
+    row = [build.entry.build, *map(str, versions), f"{build.size / 1e6:.0f}", build.date, "; ".join(build.notes)]
     # A channel's text must not reach the terminal as control codes.
     return ["".join(character if character.isprintable() else "?" for character in cell) for cell in row]
 
 
 def _fields(build: Build) -> dict[str, object]:
-    entry = build.entry
-    own = {name: value for name, value in vars(build).items() if name != "entry"}
-    state = {"by_name_only": entry.by_name_only, "withdrawn": entry.withdrawn}
-    capabilities = {"capabilities": list(map(str, build.capabilities))}
-    return {"name": entry.build, "version": entry.version} | own | capabilities | state
+    entry, versions = build.entry, {"python": str(build.python), "cuda": str(build.cuda)}
+    fields = {
+        "name": entry.build,
+        "version": entry.version,
+        **versions,
+        "capabilities": [*map(str, build.capabilities)],
+    }
+    fields |= {name: getattr(build, name) for name in _PLAIN_FIELDS}
+    return {**fields, "by_name_only": entry.by_name_only, "withdrawn": entry.withdrawn}

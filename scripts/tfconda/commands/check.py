@@ -11,7 +11,6 @@ from tfconda.choosing.readiness import GIB, hardware_for_wheels, judge_build, va
 from tfconda.choosing.supported_variants import Support, build_command, doubts, manifest_of, support_for
 from tfconda.compatibility.judgement import Judgement
 from tfconda.compatibility.setups import HARDWARE, Setup, label, listed, parse_setup
-from tfconda.display.printing import show
 from tfconda.home import Home
 from tfconda.host.machine import Machine, examine_machine
 
@@ -59,7 +58,7 @@ def check(
     }
     given = {key: text for key, text in options.items() if text is not None}
     report = _on_setup(parse_setup(given)) if given else _on_machine(Home.locate())
-    show(json.dumps(_as_json(report), indent=2) if as_json else _as_text(report))
+    print(json.dumps(_as_json(report), indent=2) if as_json else _as_text(report))
     raise typer.Exit(int(report.judgement.verdict == "fails"))
 
 

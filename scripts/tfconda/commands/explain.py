@@ -7,7 +7,6 @@ import typer
 
 from tfconda.diagnosis.diagnose import Diagnosis, diagnose, diagnose_file
 from tfconda.diagnosis.reading import Line
-from tfconda.display.printing import show
 
 
 def explain(
@@ -16,7 +15,7 @@ def explain(
 ) -> None:
     """Give the first real cause of a failure, the line that shows it, and the fix."""
     diagnosis = diagnose(sys.stdin.buffer) if log == "-" else diagnose_file(Path(log))
-    show(json.dumps(_as_json(diagnosis), indent=2) if as_json else str(diagnosis))
+    print(json.dumps(_as_json(diagnosis), indent=2) if as_json else str(diagnosis))
     raise typer.Exit(0 if diagnosis.cause else 1)
 
 

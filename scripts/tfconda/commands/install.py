@@ -9,15 +9,15 @@ import typer
 
 from tfconda import launcher
 from tfconda.channel.adding import move_to_sub_channels
-from tfconda.channel.listing import Entry, builds_named, entries, locate_channel
+from tfconda.channel.builds import KERAS_MAJORS, builds_among
+from tfconda.channel.listing import builds_named, read_channel
 from tfconda.choosing.target import Target
 from tfconda.commands import options
-from tfconda.credentials import Address
 from tfconda.home import Home
 from tfconda.host.machine import examine_machine
 from tfconda.installing import changes, environment, modulefile, pin
 from tfconda.installing.installer import Installer, wait_for
-from tfconda.installing.selection import KERAS_MAJORS, Present, Wanted, any_suits, builds_among, choose, keras_for
+from tfconda.installing.selection import Present, Wanted, any_suits, choose, keras_for
 from tfkit.errors import UserError
 from tfkit.variant import parse_cpu_level, parse_python
 
@@ -83,14 +83,14 @@ def install(
     wanted = Wanted(python and parse_python(python), keras, no_xla, site_cuda, is_named=build_name is not None)
     present = Present.at(target)
 
-    address, listed = _read_channel(home, channel)
+    address, listed = read_channel(home, channel)
     candidates = builds_among(listed if build_name is None else builds_named(listed, build_name))
     if may_build and not any_suits(candidates, machine, wanted, present):
         single = {"python": wanted.python or present.python, "driver": driver, "cpu-level": cpu_level}
         given = [*single.items(), ("capability", ",".join(capability or ())), ("gpu", ",".join(gpu or ()))]
         flags = [f"--{option}={value}" for option, value in given if value]
         _build(*flags, *["--no-xla"] * no_xla, *["--dry-run"] * dry_run)
-        address, listed = _read_channel(home, None)
+        address, listed = read_channel(home, None)
         candidates = builds_among(listed)
     build = choose(candidates, machine, wanted, present)
 
@@ -102,7 +102,7 @@ def install(
         if best.variant != build.variant:
             print(f"The environment keeps its variant. To get the best for this machine, name {best.entry.build}.")
     with_keras = f", with Keras {keras}" if keras else ""
-    print(f"{'Would install' if dry_run else 'Installing'} {build.spec} in {target}{with_keras}", flush=True)
+    print(f"{'Would install' if dry_run else 'Installing'} {build.entry.spec} in {target}{with_keras}", flush=True)
     installer = Installer(
         home, build, keras, address, listed, target, has_own_driver, has_own_cpu=not cpu_level, from_mirror=offline
     )
@@ -117,14 +117,8 @@ def install(
         switch = "" if target == home.default_environment else f" && conda activate {shlex.quote(str(target))}"
         print(f"To use it: source {shlex.quote(str(home.activation_script))}{switch}")
         if module:
-            modulefile.write(module, target, build.spec)
+            modulefile.write(module, target, build.entry.spec)
             print(f"or: {modulefile.load_command(module)}")
-
-
-def _read_channel(home: Home, channel: str | None) -> tuple[Address, list[Entry]]:
-    ours = home.channel.resolve().as_uri()
-    address = locate_channel(home, channel or ours)
-    return address, [] if address.url == ours and not home.channel.exists() else entries(address)
 
 
 def _build(*flags: str) -> None:

@@ -7,15 +7,14 @@ from typing import Annotated
 import typer
 
 from tfconda import ownership
-from tfconda.build_strings import has_xla
-from tfconda.channel.labels import SITE
-from tfconda.channel.listing import builds_named, entries, locate_channel
+from tfconda.channel.builds import builds_among
+from tfconda.channel.listing import builds_named, read_channel
 from tfconda.choosing.target import Target
 from tfconda.commands import options
 from tfconda.home import Home
 from tfconda.host.machine import examine_machine
 from tfconda.installing.installer import Installer
-from tfconda.installing.selection import Present, Wanted, builds_among, choose
+from tfconda.installing.selection import Present, Wanted, choose
 from tfconda.wheel.making import make_wheel
 from tfkit.errors import UserError
 from tfkit.variant import parse_cpu_level, parse_python
@@ -37,16 +36,15 @@ def wheel(
     machine = replace(machine, graphics=Target(capability, gpu, driver).graphics(machine.graphics))
     if cpu_level:
         machine = replace(machine, cpu_level=parse_cpu_level(cpu_level))
-    address = locate_channel(home, home.channel.resolve().as_uri())
-    listed = entries(address) if home.channel.exists() else []
+    address, listed = read_channel(home, None)
     candidates = builds_among(listed if build_name is None else builds_named(listed, build_name))
     wanted = Wanted(python and parse_python(python), no_xla=no_xla, is_named=build_name is not None)
     build = choose(candidates, machine, wanted, Present())
-    if SITE in build.labels:
+    if build.site_cuda:
         raise UserError(f"{build.entry.build} is for this site's CUDA, and a wheel takes NVIDIA's. Name another build.")
     output = output.expanduser()
     output.mkdir(parents=True, exist_ok=True)
-    print(f"Making a wheel of {build.spec}", flush=True)
+    print(f"Making a wheel of {build.entry.spec}", flush=True)
     with ownership.temporary_folder(home, "wheel") as scratch:
         prefix = scratch / "environment"
         installer = Installer(
@@ -54,4 +52,4 @@ def wheel(
         )
         installer.install(planned=False, output=subprocess.DEVNULL)
         path = make_wheel(home, prefix, scratch, output)
-    print(f"To use it: pip install {shlex.quote(str(path) + '[xla]' * has_xla(build.entry.build))}")
+    print(f"To use it: pip install {shlex.quote(str(path) + '[xla]' * build.xla)}")

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from tfconda.channel.builds import Build
 from tfconda.channel.choosing import with_aliases
 from tfconda.channel.listing import Entry, channel_urls
 from tfconda.conda_tools import conda_settings, tools
@@ -20,10 +21,8 @@ from tfconda.credentials import Address
 from tfconda.home import Home
 from tfconda.installing import environment, pin
 from tfconda.installing.changes import Change, changes_in
-from tfconda.installing.selection import Build
 from tfconda.sources import offline
 from tfkit.errors import UserError
-from tfkit.variant import parse_cpu_level
 
 
 @dataclass(frozen=True)
@@ -61,15 +60,15 @@ class Installer:
         conda_settings.write_activation(self.home, self._program)
         # The index that the plan saw, so that conda does what was shown.
         channels = [*self._channels, *["--use-index-cache"] * planned]
-        with unpacking(self.home), pin.pinned_afterwards(self.prefix, self.build.spec):
+        with unpacking(self.home), pin.pinned_afterwards(self.prefix, self.build.entry.spec):
             action = "install" if environment.is_environment(self.prefix) else "create"
             if self._conda(action, self.prefix, *channels, *self._specs, output=output):
                 raise self._failure()
 
     @property
     def _specs(self) -> list[str]:
-        aliases = {each.spec for each in with_aliases([self.build.entry], self.listed)} - {self.build.spec}
-        specs = [self.build.spec, *sorted(aliases), *([f"keras {self.keras}.*"] if self.keras else [])]
+        aliases = {each.spec for each in with_aliases([self.build.entry], self.listed)} - {self.build.entry.spec}
+        specs = [self.build.entry.spec, *sorted(aliases), *([f"keras {self.keras}.*"] if self.keras else [])]
         # conda keeps an environment's Python unless it is named.
         if environment.python_of(self.prefix) not in (None, str(self.build.python)):
             specs.append(f"python {self.build.python}.*")
@@ -92,7 +91,7 @@ class Installer:
             variables |= offline.variables_for_install(self.home)
         # The mirror knows only the CPU level that it was gathered for, and compute nodes may differ from this one.
         if self.from_mirror or not self.has_own_cpu:
-            variables |= conda_settings.cpu_variables(parse_cpu_level(str(self.build.cpu_level)))
+            variables |= conda_settings.cpu_variables(self.build.cpu_level)
         # The default environment is there from the start, and empty.
         if not environment.conda_versions(self.prefix) and b"cuda-version" not in pin.users_pins(self.prefix):
             variables |= conda_settings.cuda_variables(str(self.build.cuda))
@@ -108,7 +107,7 @@ class Installer:
 
     def _failure(self, reason: str = "") -> UserError:
         return UserError(
-            f"conda could not install {self.build.spec} in {self.prefix}"
+            f"conda could not install {self.build.entry.spec} in {self.prefix}"
             + (f":\n{reason}\n" if reason else "; its reason is above. ")
             + "If other packages there conflict with it, install into a new environment with --name."
         )

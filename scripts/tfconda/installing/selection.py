@@ -1,30 +1,18 @@
 """Chooses the tensorflow-gpu build that suits a machine."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rattler import Version as CondaVersion
-from rattler import VersionSpec
-
-from tfconda.build_strings import has_xla, read_label
-from tfconda.channel.labels import PATCHED, SITE, labels_of
-from tfconda.channel.listing import Entry, entries_of
+from tfconda.channel.builds import KERAS_MAJORS, Build, builds_among
+from tfconda.channel.labels import SITE
+from tfconda.channel.listing import entries_of
 from tfconda.choosing.readiness import judge_build, variant_for
 from tfconda.choosing.supported_variants import build_command
 from tfconda.compatibility.judgement import failures
 from tfconda.host.machine import Machine
 from tfconda.installing import environment
 from tfconda.plan.matrix import load_matrix
-from tfkit.capability import Capability
 from tfkit.errors import UserError
-from tfkit.versions import Version
-
-_CPU_LEVEL = re.compile(r"_x86_64-microarch-level\D*(\d)")
-_KERAS = re.compile(r"keras(?![\w.-])\s*(\S*)")
-KERAS_MAJORS = (3, 2)  # the default first
-_LAST_SECOND = 253402300799  # of the year 9999: conda takes a larger timestamp for milliseconds
 
 
 class _NoSuitableBuildError(UserError):
@@ -46,7 +34,7 @@ class Wanted:
 class Present:
     """What the environment has, and keeps where it can."""
 
-    build: "Build | None" = None
+    build: Build | None = None
     python: str | None = None
     keras: int | None = None
 
@@ -55,69 +43,6 @@ class Present:
         records = {f"{n}.conda": each for n, each in enumerate(environment.conda_records(prefix, "tensorflow-gpu"))}
         builds = builds_among(entries_of({"packages.conda": records}, "linux-64"))
         return cls(next(iter(builds), None), environment.python_of(prefix), environment.keras_of(prefix))
-
-
-@dataclass(frozen=True)
-class Build:
-    entry: Entry
-    python: Version
-    cuda: Version
-    capabilities: tuple[Capability, ...]
-    cpu_level: int
-    keras_majors: tuple[int, ...]  # none if it does not depend on Keras
-
-    @property
-    def spec(self) -> str:
-        return self.entry.spec
-
-    @property
-    def labels(self) -> list[str]:
-        return labels_of(self.entry.name, self.entry.build)
-
-    @property
-    def variant(self) -> str:
-        """The spec without its hash and build number. Each set of a user's changes is a variant of its own."""
-        return self.spec if PATCHED in self.labels else re.sub(r"(_h[0-9a-f]+)?_\d+$", "", self.spec)
-
-    @property
-    def recency(self) -> tuple[int, int]:
-        made = self.entry.timestamp
-        return self.entry.build_number, made if made > _LAST_SECOND else made * 1000
-
-    def is_update_of(self, other: "Build | None") -> bool:
-        return other is not None and self.variant == other.variant and self.recency > other.recency
-
-
-def builds_among(entries: Iterable[Entry]) -> list[Build]:
-    return [
-        Build(
-            entry,
-            python=Version.of(label.python),
-            cuda=Version.of(label.cuda),
-            capabilities=label.capabilities,
-            cpu_level=_cpu_level(entry),
-            keras_majors=_keras_majors(entry),
-        )
-        for entry in entries
-        if entry.name == "tensorflow-gpu" and (label := read_label(entry.build)) and label.python
-    ]
-
-
-def _cpu_level(entry: Entry) -> int:
-    specs = (*entry.depends, *(entry.record.get("constrains") or ()))
-    return max((int(level[1]) for level in map(_CPU_LEVEL.match, specs) if level), default=1)
-
-
-def _keras_majors(entry: Entry) -> tuple[int, ...]:
-    ranges = [match[1] or "*" for match in map(_KERAS.match, entry.depends) if match]
-    # A range that admits any version of a major admits one that it names, or lies just above one.
-    named = re.findall(r"\d+(?:\.\d+)*", " ".join([*ranges, *map(str, KERAS_MAJORS)]))
-    admitted = {
-        int(version.split(".")[0])
-        for version in (*named, *(f"{each}.0.1" for each in named))
-        if all(VersionSpec(each).matches(CondaVersion(version)) for each in ranges)
-    }
-    return tuple(major for major in KERAS_MAJORS if ranges and major in admitted)
 
 
 def keras_for(build: Build, wanted: int | None) -> int | None:
@@ -169,9 +94,9 @@ def any_suits(builds: list[Build], machine: Machine, wanted: Wanted, present: Pr
 def _option_obstacle(build: Build, wanted: Wanted) -> str:
     if wanted.python and str(build.python) != wanted.python:
         return f"it is for Python {build.python}, not {wanted.python}."
-    if wanted.no_xla and has_xla(build.entry.build):
+    if wanted.no_xla and build.xla:
         return "it has XLA."
-    return "it has conda's CUDA." if wanted.site_cuda and SITE not in build.labels else ""
+    return "it has conda's CUDA." if wanted.site_cuda and not build.site_cuda else ""
 
 
 def _hardware_obstacle(build: Build, machine: Machine) -> str:
@@ -179,17 +104,17 @@ def _hardware_obstacle(build: Build, machine: Machine) -> str:
     for gpu in graphics.models:
         if not any(capability.runs_on(gpu.capability) for capability in build.capabilities):
             return f"it has no native code for the {gpu} (capability {gpu.capability})."
-    if build.cpu_level > 1 and machine.cpu_level < f"x86-64-v{build.cpu_level}":
-        return f"it needs an x86-64-v{build.cpu_level} CPU, and this one is {machine.cpu_level}."
+    if build.cpu_level != "x86-64" and machine.cpu_level < build.cpu_level:
+        return f"it needs an {build.cpu_level} CPU, and this one is {machine.cpu_level}."
     return next(iter(failures({"cuda": build.cuda, "driver": graphics.driver})), "") if graphics.driver else ""
 
 
 def _name_obstacle(build: Build, wanted: Wanted, present: Present) -> str:
-    is_installed = present.build and present.build.spec == build.spec
-    is_asked_for = wanted.is_named or (wanted.site_cuda and build.labels == [SITE])
+    is_installed = present.build and present.build.entry.spec == build.entry.spec
+    is_asked_for = wanted.is_named or (wanted.site_cuda and build.entry.labels == [SITE])
     if not build.entry.by_name_only or is_installed or is_asked_for:
         return ""
-    kind = "is for one site's CUDA" if build.labels == [SITE] else "has a user's changes"
+    kind = "is for one site's CUDA" if build.entry.labels == [SITE] else "has a user's changes"
     return f"it {kind}, so only `tfconda install {build.entry.build}` takes it."
 
 
@@ -207,7 +132,7 @@ def _merit(build: Build, machine: Machine, reference_python: str) -> tuple[objec
     # With no GPU to go by, the widest build is the likeliest to serve later.
     width = -len(build.capabilities) if gpus else len(build.capabilities)
     python = (str(build.python) == reference_python, build.python)
-    return exact, has_xla(build.entry.build), python, build.cuda, build.cpu_level, width, build.recency
+    return exact, build.xla, python, build.cuda, build.cpu_level, width, build.recency
 
 
 def _advice(machine: Machine, wanted: Wanted) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tfconda.build_strings import has_xla, read_label
+from tfconda.build_strings import read_label
 from tfkit.errors import UserError
 from tfkit.variant import Variant
 
@@ -55,9 +55,8 @@ def read_record(prefix: Path, package: str, build_string: str) -> Record:
 
 def _agrees(build_string: str, variant: Variant) -> bool:
     """Say whether the build string, by which people and `tfconda install` choose, names this variant."""
-    label = read_label(build_string)
-    labels = [(python, variant.cuda, variant.capabilities) for python in (variant.python, None)]
-    return label in labels and has_xla(build_string) == variant.xla
+    labels = [(python, variant.cuda, variant.capabilities, variant.xla) for python in (variant.python, None)]
+    return read_label(build_string) in labels
 
 
 def _require(condition: Any, fault: str) -> None:
