@@ -245,6 +245,7 @@ KNOWN = [
         SIXTEEN_BITS,
     ),
     Known("The oracle's comparisons put a NaN anywhere.", "sort argsort top_k", "oracle", traits="nan"),
+    Known("The oracle samples from unset memory.", "KmeansPlusPlusInitialization", "oracle", "value", NOT_FINITE),
     Known("The oracle's scatters lose a NaN.", "*scatter*_m[ai][xn]", "oracle", "value", "nan", pattern="eager's nan"),
     Known("The oracle's gradient of x ** 0 is NaN at 0.", "chain Pow", "oracle", "gradient", pattern="power_0'"),
     Known(
