@@ -207,3 +207,8 @@ def test_threads_can_fetch_one_tensor_at_once():
             tensor = tf.fill([1000], float(number))
             reads = [threads.submit(read, tensor) for read in (np.asarray, memoryview, np.asarray, np.asarray)]
             assert [read.result()[-1] for read in reads] == [number] * 4
+
+
+def test_a_negative_segment_id_is_called_so():
+    with pytest.raises(tf.errors.InvalidArgumentError, match="segment ids must be >= 0"):
+        tf.math.segment_sum(tf.ones([2, 2]), [0, -1])

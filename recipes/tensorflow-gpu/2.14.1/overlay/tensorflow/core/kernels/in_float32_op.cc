@@ -17,6 +17,10 @@ class InFloat32Op : public OpKernel {
       if (value.type() == DT_HALF || value.type() == DT_BFLOAT16) {
         narrow_type_ = value.type();
         value.set_type(DT_FLOAT);
+      } else if (name == "Ta" || name == "Tb") {
+        // BatchMatMulV3 takes 8-bit integers beside bfloat16, but not beside float32.
+        widen_integers_ = CreateCast(context, value.type(), DT_FLOAT);
+        value.set_type(DT_FLOAT);
       }
     }
     wide_kernel_ = CreateSubkernel(context, node);
@@ -29,7 +33,8 @@ class InFloat32Op : public OpKernel {
     for (int i = 0; i < inputs.size(); ++i) {
       if (context->input_is_ref(i)) continue;
       inputs[i] = context->input(i);
-      if (inputs[i].dtype() == narrow_type_) OP_REQUIRES_OK(context, Cast(widen_, context, &inputs[i]));
+      const auto& cast = inputs[i].dtype() == narrow_type_ ? widen_ : widen_integers_;
+      if (cast) OP_REQUIRES_OK(context, Cast(cast, context, &inputs[i]));
     }
     if (context->input_is_ref(0)) {
       OP_REQUIRES_OK(context, UpdateReference(context, std::move(inputs)));
@@ -93,7 +98,7 @@ class InFloat32Op : public OpKernel {
   }
 
   DataType narrow_type_;
-  std::unique_ptr<OpKernel> wide_kernel_, widen_, round_;
+  std::unique_ptr<OpKernel> wide_kernel_, widen_, widen_integers_, round_;
 };
 
 // CreateOpKernel looks for this label, which plays no part in placement.
