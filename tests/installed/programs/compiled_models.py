@@ -6,10 +6,16 @@ import sys
 from pathlib import Path
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 sys.path.append(str(Path(__file__).parents[3] / "benchmarks"))
 import models
+
+
+def nudge(weights, random):
+    """Move each weight to a neighbouring float."""
+    return np.nextafter(weights, weights * random.choice(np.float32([0, 2]), weights.shape))
 
 
 def differences(name):
@@ -34,11 +40,14 @@ def differences(name):
 
     ordinary, compiled = (tf.function(step, jit_compile=each) for each in (False, True))
     reference = ordinary(inputs, labels)
-    # The same batch in another order shows what rounding alone does to this model.
-    return {
-        "compiled": distance(compiled(inputs, labels), reference),
-        "reordered": distance(ordinary(inputs[::-1], labels[::-1]), reference),
-    }
+    measured = distance(compiled(inputs, labels), reference)
+
+    # Rounding alone can flip a ReLU or a maximum, and so change a gradient by far more than it changes the loss.
+    weights, random, nudged = model.get_weights(), np.random.default_rng(0), []
+    for _ in range(3):
+        model.set_weights([nudge(each, random) for each in weights])
+        nudged.append(distance(ordinary(inputs, labels), reference))
+    return {"compiled": measured, "nudged": np.max(nudged, axis=0).tolist()}
 
 
 os.environ["TFCONDA_XLA_FALLBACK"] = "0"
