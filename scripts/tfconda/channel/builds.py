@@ -19,12 +19,11 @@ from tfconda.channel.stores import Source, Store
 from tfconda.compatibility import tables
 from tfkit.capability import Capability
 from tfkit.inputs import SOURCE_FILE
-from tfkit.variant import parse_cpu_level
 from tfkit.versions import Version
 
 KERAS_MAJORS = (3, 2)  # the default first
 _KERAS = re.compile(r"keras(?![\w.-])\s*(\S*)")
-_CPU_LEVEL = re.compile(r"(?:_x86_64-microarch-level\D*|\w+_v(?=\d_))([1-4])")
+_CPU_LEVEL = re.compile(r"(?:_x86_64-microarch-level\D*|\w+_v(?=\d_))(\d)")
 _RECORD = "share/tfconda/tensorflow-gpu/record.json"
 _LAST_SECOND = 253402300799  # of the year 9999: conda takes a larger timestamp for milliseconds
 
@@ -49,7 +48,8 @@ class Build:
     def cpu_level(self) -> str:
         """Return the highest level that its name or its dependencies state."""
         texts = (self.entry.build, *self.entry.depends, *(self.entry.record.get("constrains") or ()))
-        return parse_cpu_level(max((level[1] for level in map(_CPU_LEVEL.match, texts) if level), default="1"))
+        level = max((found[1] for found in map(_CPU_LEVEL.match, texts) if found), default="1")
+        return f"x86-64-v{level}" if level > "1" else "x86-64"
 
     @property
     def keras_majors(self) -> tuple[int, ...]:
