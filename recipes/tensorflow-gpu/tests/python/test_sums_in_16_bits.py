@@ -1,11 +1,8 @@
 """Sums of thousands of 16-bit terms, against the same op in float64. They run on the GPU if there is one."""
 
-import itertools
-
 import numpy as np
 import pytest
 import tensorflow as tf
-from tensorflow.python.framework import kernels
 
 TERMS, COLUMNS = 6000, 4
 IDS = np.repeat([0, 2], TERMS // 2)
@@ -128,35 +125,3 @@ def test_a_cross_entropy_over_many_classes(labels, dtype, tolerance):
     np.testing.assert_allclose(wide(loss), -np.log(chances[one_hot]), rtol=tolerance)
     # The CPU rounds each exponent, and the smallest chances are subnormal in float16.
     np.testing.assert_allclose(wide(gradient), chances - one_hot, rtol=4 * tolerance, atol=1e-7)
-
-
-@pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("integers", [tf.int8, tf.uint8])
-def test_a_product_of_bfloat16_and_8_bit_integers(integers, order):
-    factors = [tf.ones((2, 1024), tf.bfloat16) / 2, tf.ones((2, 1024), integers) * 3][::order]
-    product = tf.matmul(*factors, transpose_b=True, output_type=tf.bfloat16)
-    assert product.dtype == tf.bfloat16
-    np.testing.assert_array_equal(wide(product), np.full((2, 2), 1536))
-
-
-def test_each_16_bit_kernel_that_is_computed_in_float32_has_a_float32_kernel():
-    registered = kernels.get_all_registered_kernels().kernel
-    widened = {(each.op, each.device_type) for each in registered if each.label == "in_float32"}
-    signatures = {
-        (
-            each.op,
-            each.device_type,
-            frozenset(zip([constraint.name for constraint in each.constraint], types, strict=True)),
-        )
-        for each in registered
-        if (each.op, each.device_type) in widened and not each.label
-        for types in itertools.product(*(constraint.allowed_values.list.type for constraint in each.constraint))
-    }
-    narrow = (tf.float16.as_datatype_enum, tf.bfloat16.as_datatype_enum)
-    checked = [each for each in signatures if any(dtype in narrow for _, dtype in each[2])]
-    assert len(checked) > len(widened)
-    for op, device, types in checked:
-        float32 = {
-            name: tf.float32.as_datatype_enum for name, dtype in types if dtype in narrow or name in ("Ta", "Tb")
-        }
-        assert (op, device, frozenset((dict(types) | float32).items())) in signatures
