@@ -89,3 +89,13 @@ def test_crossed_limits_clip_to_the_upper_one():
 def test_an_axis_out_of_range_is_refused():
     with pytest.raises(ValueError, match="out of bounds"):
         tnp.moveaxis(tnp.ones((2, 3)), 0, -100)
+
+
+@pytest.mark.parametrize(("value", "text"), [(1.5, "1.5"), (True, "True"), ("a", "b'a'"), ([1.5], "array([1.5]")])
+def test_a_value_is_printed_as_with_numpy_1(value, text):
+    assert f"numpy={text}" in repr(tf.constant(value))
+    assert f"numpy={text}" in repr(tf.Variable(value))
+
+
+def test_gather_nd_takes_its_batch_dimensions_from_a_tensor_of_one_element():
+    assert tf.gather_nd([[1, 2], [3, 4]], [[1], [0]], batch_dims=tf.constant([1])).numpy().tolist() == [2, 3]
