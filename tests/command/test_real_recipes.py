@@ -30,7 +30,7 @@ PASSED = "smoke build passed"
 
 def real_bench(folder):
     bench = Workbench(folder)
-    bench.use_real_recipes(*TOOLS, "tensorflow-gpu")
+    bench.use_real_recipes(*TOOLS, "keras", "tensorflow-estimator", "tfconda-cpu", "tensorflow-gpu")
     return bench
 
 
@@ -41,10 +41,12 @@ def compile_caches(bench):
 @pytest.fixture(scope="module")
 def gathered(tmp_path_factory):
     folder = tmp_path_factory.mktemp("real")
-    bench = real_bench(folder)
-    bench.run("sources", *REFERENCE)
-    yield bench
-    remove_tree(folder)
+    try:
+        bench = real_bench(folder)
+        bench.run("sources", *REFERENCE)
+        yield bench
+    finally:
+        remove_tree(folder)  # the later tests need its gigabytes
 
 
 @pytest.fixture

@@ -105,7 +105,9 @@ def test_uv_leaves_ours_in_place(environment, wanted):
     before = environment.distributions()
     result = run(environment.python, "-m", "uv", "pip", "install", *environment.offline, wanted)
     assert "Unable to uninstall" in result.stderr
-    assert (environment.distributions(), environment.importing().stdout) == (before, "ours")
+    # uv does not roll back, so the h5py that it meant to replace may be gone.
+    assert environment.distributions() | {"h5py-3"} == before
+    assert environment.importing().stdout == "ours"
 
 
 def test_an_overwritten_tensorflow_names_the_cure(environment, wheels):
