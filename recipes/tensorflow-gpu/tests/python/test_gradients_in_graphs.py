@@ -58,3 +58,9 @@ def test_a_function_gives_the_eager_result(name, jit_compile):
 )
 def test_an_empty_result_gives_a_gradient_of_zeros(function, shape):
     np.testing.assert_array_equal(gradient_of(function)(tf.ones(shape)), np.zeros(shape, "f4"), strict=True)
+
+
+def test_a_session_may_feed_a_constant_exponent():
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        x, y = tf.constant(0.0), tf.constant(2.0)
+        assert session.run(tf.gradients(x**y, x), {y: 0}) == [0]
