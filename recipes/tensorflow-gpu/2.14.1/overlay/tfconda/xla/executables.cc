@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "tensorflow/compiler/xla/pjrt/compile_options.pb.h"
+#include "tensorflow/compiler/xla/primitive_util.h"
 #include "tensorflow/core/lib/strings/proto_serialization.h"
 #include "tensorflow/core/platform/fingerprint.h"
 #include "tensorflow/core/util/determinism.h"
@@ -24,7 +25,16 @@ tsl::StatusOr<std::string> Serialized(const tf::protobuf::MessageLite& message) 
   return tsl::errors::Unimplemented("Its constants are too large for XLA.");
 }
 
-tsl::StatusOr<std::string> SerializedOptions(const Device& device, DebugFlags flags) {
+bool MultipliesIntegerMatrices(const xla::HloModuleProto& module) {
+  for (const xla::HloComputationProto& computation : module.computations()) {
+    for (const xla::HloInstructionProto& each : computation.instructions()) {
+      if (each.opcode() == "dot" && xla::primitive_util::IsIntegralType(each.shape().element_type())) return true;
+    }
+  }
+  return false;
+}
+
+tsl::StatusOr<std::string> SerializedOptions(const Device& device, bool may_multiply_integers, DebugFlags flags = {}) {
   xla::CompileOptionsProto options;
   xla::ExecutableBuildOptionsProto& build = *options.mutable_executable_build_options();
   build.set_device_ordinal(device.ordinal());
@@ -39,6 +49,8 @@ tsl::StatusOr<std::string> SerializedOptions(const Device& device, DebugFlags fl
   flags["xla_gpu_shape_checks"] = std::string("IGNORE");
   if (device.is_gpu()) {
     flags["xla_gpu_cuda_data_dir"] = pjrt::PathOf(pjrt::Part::kToolkit);
+    // The plugin's Triton kernels can give twice the product of two int8 matrices.
+    if (may_multiply_integers) flags["xla_gpu_enable_triton_gemm"] = false;
     if (tf::OpDeterminismRequired()) flags["xla_gpu_deterministic_ops"] = true;
   } else {
     flags["xla_cpu_enable_fast_min_max"] = false;  // It drops NaNs.
@@ -131,8 +143,9 @@ tsl::StatusOr<SharedCompiled> ThroughDisk(const Device& device, const std::strin
   return compiled;
 }
 
-tsl::StatusOr<SharedCompiled> ThroughCaches(const Device& device, pjrt::Module module, tsl::Fprint128 code) {
-  TF_ASSIGN_OR_RETURN(const std::string options, SerializedOptions(device, {}));
+tsl::StatusOr<SharedCompiled> ThroughCaches(const Device& device, pjrt::Module module, tsl::Fprint128 code,
+                                            bool may_multiply_integers) {
+  TF_ASSIGN_OR_RETURN(const std::string options, SerializedOptions(device, may_multiply_integers));
   const tsl::Fprint128 hash = tsl::Fingerprint128(absl::StrCat(
       kEntryVersion, module.format, code.high64, " ", code.low64, " ", CompilerIdentity(device), options));
   const std::string key = absl::StrCat(absl::Hex(hash.high64, absl::kZeroPad16), absl::Hex(hash.low64, absl::kZeroPad16));
@@ -152,15 +165,16 @@ tsl::StatusOr<SharedCompiled> FromHlo(const Device& device, const xla::HloModule
   TF_ASSIGN_OR_RETURN(std::string bytes, Serialized(WithoutNames(module)));
   const tsl::Fprint128 code = tsl::Fingerprint128(bytes);
   TF_ASSIGN_OR_RETURN(bytes, Serialized(module));
-  return ThroughCaches(device, {"hlo", bytes}, code);
+  return ThroughCaches(device, {"hlo", bytes}, code, MultipliesIntegerMatrices(module));
 }
 
 tsl::StatusOr<SharedCompiled> FromStableHlo(const Device& device, const std::string& module) {
-  return ThroughCaches(device, {"mlir", module}, tsl::Fingerprint128(module));
+  return ThroughCaches(device, {"mlir", module}, tsl::Fingerprint128(module), /*may_multiply_integers=*/true);
 }
 
 tsl::StatusOr<pjrt::Executable> CompileAnew(const Device& device, const xla::HloModuleProto& module, DebugFlags flags) {
-  TF_ASSIGN_OR_RETURN(const std::string options, SerializedOptions(device, std::move(flags)));
+  TF_ASSIGN_OR_RETURN(const std::string options,
+                      SerializedOptions(device, MultipliesIntegerMatrices(module), std::move(flags)));
   TF_ASSIGN_OR_RETURN(const std::string bytes, Serialized(module));
   return device.plugin().Compile({"hlo", bytes}, options);
 }
