@@ -95,6 +95,7 @@ def test_the_other_recipes_packages_are_taken_unless_they_are_damaged(bench, pub
     damaged.write_bytes(damaged.read_bytes()[:-1] + b"x")
     output = bench.run("build", *REFERENCE, "--reuse", str(channel))
     assert "Building bazel" not in output and "Building xla-pjrt" in output and "Building cudnn" in output
+    assert f"{damaged.name} is missing or damaged there" in output
     assert (bench.home.channel / taken.relative_to(channel)).read_bytes() == taken.read_bytes()
 
 
