@@ -509,6 +509,7 @@ patches:
   port/eigen-5/exact-reciprocals.patch: {}
   upstream-bugs/reading-in-two-threads.patch: {}
   upstream-bugs/k-means-sampling.patch: {}
+  port/xla/integer-operands.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -212,15 +212,3 @@ def test_threads_can_fetch_one_tensor_at_once():
 def test_a_negative_segment_id_is_called_so():
     with pytest.raises(tf.errors.InvalidArgumentError, match="segment ids must be >= 0"):
         tf.math.segment_sum(tf.ones([2, 2]), [0, -1])
-
-
-@pytest.mark.parametrize("depth", [2, 16, 24, 100])
-@pytest.mark.parametrize("through", [None, "int32", "float32", "bfloat16"])
-def test_a_compiled_product_of_int8_matrices(through, depth):
-    def product(a, b):
-        return tf.cast(a, through) @ tf.cast(b, through) if through else tf.matmul(a, b, output_type=tf.int32)
-
-    random = np.random.default_rng(0)
-    a, b = (random.integers(-1, 3, shape, np.int8) for shape in [(2, 2, depth), (2, depth, 3)])
-    result = tf.function(product, jit_compile=True)(a, b)
-    np.testing.assert_array_equal(tf.cast(result, tf.int32), a.astype(np.int32) @ b)

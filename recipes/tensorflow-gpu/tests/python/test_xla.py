@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla as xla_ops
+from tensorflow.compiler.xla import xla_data_pb2
 from tensorflow.tfconda import compiled_step
 from xla_support import HAS_GPU, compiled, pytestmark, python, strict  # noqa: F401
 
@@ -228,3 +229,27 @@ def test_keras_fits_and_predicts_as_without_xla(optimizer):
         history = model.fit(tokens, tokens[:, 0], batch_size=16, epochs=3, shuffle=False, verbose=0).history
         results.append(np.append(model.predict(tokens, verbose=0), history["loss"]))
     np.testing.assert_allclose(*results, atol=1e-3)
+
+
+@pytest.mark.parametrize("depth", [2, 100])
+@pytest.mark.parametrize("dtype", [tf.int32, tf.float32, tf.bfloat16])
+@pytest.mark.parametrize("op", ["matmul", "dot_general"])
+def test_a_compiled_product_of_int8_matrices_widens_them_first(op, dtype, depth):
+    numbers = xla_data_pb2.DotDimensionNumbers(
+        lhs_batch_dimensions=[0],
+        rhs_batch_dimensions=[0],
+        lhs_contracting_dimensions=[2],
+        rhs_contracting_dimensions=[1],
+    )
+
+    @compiled
+    def product(a, b):
+        if op == "matmul":
+            return tf.matmul(a, b, output_type=dtype)
+        return xla_ops.dot_general(a, b, numbers, preferred_element_type=dtype)
+
+    random = np.random.default_rng(0)
+    a, b = (random.integers(-1, 3, shape, np.int8) for shape in [(2, 2, depth), (2, depth, 3)])
+    np.testing.assert_array_equal(tf.cast(product(a, b), tf.int32), a.astype(np.int32) @ b)
+    # The plugin picks its kernel by timing, so one right result proves little.
+    assert "dot(s8" not in product.experimental_get_compiler_ir(a, b)("hlo")
