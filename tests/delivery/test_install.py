@@ -160,7 +160,8 @@ def test_the_version_is_printed():
 def test_a_cpu_below_the_builds_level_is_an_obstacle(field, tmp_path):
     write_package(tmp_path, "tensorflow-gpu", HOPPER, **{field: ["_x86_64-microarch-level >=5"]})
     index(toolbox.home(), tmp_path)
-    assert "needs an x86-64-v5 CPU" in tfconda("install", "-c", tmp_path, PATH=path_with_gpus(tmp_path, H100), status=2)
+    output = tfconda("install", "--dry-run", "-c", tmp_path, PATH=path_with_gpus(tmp_path, H100), status=2)
+    assert "needs an x86-64-v5 CPU" in output
 
 
 @pytest.fixture
