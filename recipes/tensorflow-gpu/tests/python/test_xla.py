@@ -1,6 +1,7 @@
 """Functions with jit_compile=True."""
 
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -232,9 +233,21 @@ def test_keras_fits_and_predicts_as_without_xla(optimizer):
 
 
 @pytest.mark.parametrize("depth", [2, 100])
-@pytest.mark.parametrize("dtype", [tf.int32, tf.float32, tf.bfloat16])
+@pytest.mark.parametrize(
+    ("given", "dtype"),
+    [
+        ("int8", "int32"),
+        ("int8", "float32"),
+        ("int8", "bfloat16"),
+        ("uint8", "int32"),
+        ("uint8", "float16"),
+        ("int16", "float32"),
+        ("float32", "int32"),
+        ("float32", "complex64"),
+    ],
+)
 @pytest.mark.parametrize("op", ["matmul", "dot_general"])
-def test_a_compiled_product_of_int8_matrices_widens_them_first(op, dtype, depth):
+def test_a_compiled_product_converts_its_matrices_to_its_own_type_first(op, given, dtype, depth):
     numbers = xla_data_pb2.DotDimensionNumbers(
         lhs_batch_dimensions=[0],
         rhs_batch_dimensions=[0],
@@ -249,7 +262,9 @@ def test_a_compiled_product_of_int8_matrices_widens_them_first(op, dtype, depth)
         return xla_ops.dot_general(a, b, numbers, preferred_element_type=dtype)
 
     random = np.random.default_rng(0)
-    a, b = (random.integers(-1, 3, shape, np.int8) for shape in [(2, 2, depth), (2, depth, 3)])
+    a, b = (random.integers(0, 3, shape).astype(given) for shape in [(2, 2, depth), (2, depth, 3)])
+    b *= 1 if given == "uint8" else -1
     np.testing.assert_array_equal(tf.cast(product(a, b), tf.int32), a.astype(np.int32) @ b)
     # The plugin picks its kernel by timing, so one right result proves little.
-    assert "dot(s8" not in product.experimental_get_compiler_ir(a, b)("hlo")
+    [types] = re.findall(r"(\w+)\[\S+ dot\((\w+)\[\S+ \S+, (\w+)\[", product.experimental_get_compiler_ir(a, b)("hlo"))
+    assert len(set(types)) == 1
