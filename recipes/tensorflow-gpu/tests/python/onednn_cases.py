@@ -51,6 +51,8 @@ CASES = {
     "transposed conv": (lambda x, w: nn.conv2d_transpose(x, w, [x.shape[0], 14, 12, 8], 2), IMAGES, FILTER),
     "depthwise conv": (lambda x, w: nn.depthwise_conv2d(x, w, [1] * 4, "SAME"), IMAGES, (3, 3, 8, 2)),
     "3D conv": (convolution(padding="SAME"), VOLUMES, FILTER_3D),
+    "3D conv with a deep filter": (convolution(strides=2, padding="SAME"), (2, 7, 3, 3, 3), (7, 2, 2, 3, 20)),
+    "fused 3D conv of a slice": (fused(nn.relu, convolution(padding="SAME")), (2, 1, 5, 3, 8), FILTER_3D, CHANNELS),
     "grouped 3D conv": (convolution(), VOLUMES, (2, 3, 2, 4, 6)),
     "fused 3D conv": (fused(nn.relu, nn.convolution), VOLUMES, FILTER_3D, CHANNELS),
     "fused grouped 3D conv": (fused(nn.relu, nn.convolution), VOLUMES, (2, 3, 2, 4, 8), CHANNELS),
@@ -89,7 +91,35 @@ def with_gradients(function):
     return both
 
 
+def in_bfloat16(operation, strides):
+    """Whole numbers make the sums exact. The bias invites oneDNN to merge its gradient with the filter's."""
+
+    def results(x, w):
+        x, w = (tf.cast(tf.sign(each), tf.bfloat16) for each in (x, w))
+        with tf.GradientTape() as tape:
+            tape.watch(w)
+            y = operation(x, w, strides, "SAME")
+            tape.watch(bias := tf.zeros(y.shape[-1], y.dtype))
+            y = nn.bias_add(y, bias)
+        return [tf.cast(each, tf.float32) for each in (y, *tape.gradient(y, [w, bias]))]
+
+    return results
+
+
+SMALL_INPUTS = {
+    "narrow image": (in_bfloat16(nn.conv2d, 2), (2, 3, 1, 16), (3, 3, 16, 16)),
+    "narrow depthwise": (in_bfloat16(nn.depthwise_conv2d, [1, 2, 2, 1]), (2, 4, 1, 20), (3, 5, 20, 2)),
+    "shallow volume": (in_bfloat16(nn.conv3d, [1] * 5), (2, 2, 4, 4, 4), (3, 2, 2, 4, 3)),
+    "one slice": (in_bfloat16(nn.conv3d, [1] * 5), (2, 1, 4, 4, 1), (3, 2, 2, 1, 16)),
+    "deep filter": (in_bfloat16(nn.conv3d, [1] * 5), (2, 4, 4, 4, 16), (7, 2, 2, 16, 16)),
+}
+
+
 def outcomes():
+    for name, (function, *shapes) in SMALL_INPUTS.items():
+        inputs = [np.random.default_rng(0).standard_normal(shape, np.float32) for shape in shapes]
+        for kind, run in ("eager", function), ("graph", tf.function(function, autograph=False)):
+            yield f"{name}, {kind}", [each.numpy() for each in run(*inputs)]
     for name, (function, *shapes) in CASES.items():
         rng = np.random.default_rng(0)
         first, *others = (rng.standard_normal(shape, np.float32) for shape in shapes)

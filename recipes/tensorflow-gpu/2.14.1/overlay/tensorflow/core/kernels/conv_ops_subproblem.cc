@@ -2,11 +2,8 @@
 
 #include <cstring>
 
-#include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 #include "tensorflow/core/framework/tensor_util.h"
 #include "tensorflow/core/kernels/subproblem.h"
-#include "tensorflow/core/public/version.h"
 
 namespace tensorflow {
 namespace {
@@ -16,14 +13,6 @@ namespace {
 bool HoldsSizes(OpKernelContext* context, int index) {
   return index < 2 && context->input(index).dims() == 1 &&
          IsIndexType(context->input(index).dtype());
-}
-
-// Empty if the input is no valid vector of sizes.
-TensorShape ShapeGivenBy(OpKernelContext* context, int index) {
-  if (!HoldsSizes(context, index)) return context->input(index).shape();
-  TensorShape shape;
-  return tensor::MakeShape(context->input(index), &shape).ok() ? shape
-                                                               : TensorShape();
 }
 
 int64_t Channels(const TensorShape& shape) {
@@ -89,6 +78,13 @@ Status ComputeEachGroup(OpKernel* kernel, OpKernelContext* context,
 
 }  // namespace
 
+TensorShape ShapeGivenBy(OpKernelContext* context, int index) {
+  if (!HoldsSizes(context, index)) return context->input(index).shape();
+  TensorShape shape;
+  return tensor::MakeShape(context->input(index), &shape).ok() ? shape
+                                                               : TensorShape();
+}
+
 bool ComputeByGroups(OpKernel* kernel, OpKernelContext* context) {
   const TensorShape input = ShapeGivenBy(context, 0);
   const TensorShape filter = ShapeGivenBy(context, 1);
@@ -100,41 +96,6 @@ bool ComputeByGroups(OpKernel* kernel, OpKernelContext* context) {
   const Status status =
       ComputeEachGroup(kernel, context, Channels(input) / depth);
   if (!status.ok()) context->CtxFailure(status);
-  return true;
-}
-
-bool ComputeGroupsWithoutOneDnn(OpKernel* kernel, OpKernelContext* context) {
-  absl::string_view op = kernel->type_string_view();
-  if (!absl::ConsumePrefix(&op, "_MklNative") ||
-      !absl::StartsWith(op, "Conv3D")) {
-    return false;
-  }
-  const TensorShape input = ShapeGivenBy(context, 0);
-  const TensorShape filter = ShapeGivenBy(context, 1);
-  const bool is_last = GetNodeAttrString(kernel->def(), "data_format") != "NCDHW";
-  if (input.dims() != 5 || filter.dims() != 5 ||
-      input.dim_size(is_last ? 4 : 1) == filter.dim_size(3)) {
-    return false;
-  }
-  NodeDef node = kernel->def();
-  node.set_op(std::string(op));
-  for (const char* name : {"_kernel", "is_filter_const"}) {
-    node.mutable_attr()->erase(name);
-  }
-  Status status;
-  DeviceBase* device = context->device();
-  const auto ordinary =
-      CreateOpKernel(DEVICE_CPU, device, device->GetAllocator({}), node,
-                     TF_GRAPH_DEF_VERSION, &status);
-  Tensor output;
-  std::vector<Tensor> inputs;
-  for (int i = 0; i < context->num_inputs(); ++i) {
-    inputs.push_back(context->input(i));
-  }
-  if (status.ok()) {
-    status = ComputeSubproblem(ordinary.get(), context, inputs, &output);
-  }
-  status.ok() ? context->set_output(0, output) : context->CtxFailure(status);
   return true;
 }
 

@@ -18,12 +18,11 @@ void EditSizes(Tensor* sizes, Edit edit) {
   sizes->dtype() == DT_INT32 ? run(sizes->flat<int32>()) : run(sizes->flat<int64_t>());
 }
 
+// The shape of an input, or the one that it holds. Empty if the input is no valid vector of sizes.
+TensorShape ShapeGivenBy(OpKernelContext* context, int index);
+
 // If the convolution or its gradient has several groups of channels, runs
 // `kernel` on each, sets the context's output or status, and returns true.
 bool ComputeByGroups(OpKernel* kernel, OpKernelContext* context);
-
-// The same for one of oneDNN's kernels in three dimensions, which have no
-// groups: the ordinary kernel runs in its place.
-bool ComputeGroupsWithoutOneDnn(OpKernel* kernel, OpKernelContext* context);
 
 }  // namespace tensorflow

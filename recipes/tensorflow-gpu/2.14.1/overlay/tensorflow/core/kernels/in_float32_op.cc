@@ -163,6 +163,12 @@ REGISTER("LRNGrad", DEVICE_CPU);
 REGISTER("MatMul", DEVICE_CPU);
 REGISTER("SparseReduceSum", DEVICE_CPU);
 
+// oneDNN's bfloat16 gradients of a filter are also wrong, or write past their output, for small padded inputs.
+REGISTER("_MklNativeAvgPool3DGrad", DEVICE_CPU);
+REGISTER("_MklNativeConv2DBackpropFilter", DEVICE_CPU);
+REGISTER("_MklNativeConv3DBackpropFilterV2", DEVICE_CPU);
+REGISTER("_MklNativeDepthwiseConv2dNativeBackpropFilter", DEVICE_CPU);
+
 #undef REGISTER_EVERYWHERE
 #undef REGISTER
 
