@@ -510,6 +510,11 @@ patches:
   upstream-bugs/reading-in-two-threads.patch: {}
   upstream-bugs/k-means-sampling.patch: {}
   port/xla/integer-operands.patch: {}
+  upstream-bugs/empty-inputs.patch: {}
+  upstream-bugs/overlapping-crops.patch: {}
+  upstream-bugs/lost-digits.patch: {}
+  upstream-bugs/gradient-of-warps.patch: {}
+  upstream-bugs/compiled-selections.patch: {}
 
 # A file gets the first set that it includes in full, precompiled.
 precompiled_headers:

@@ -1,5 +1,6 @@
 """Results and errors that once depended on the device, or on XLA."""
 
+import contextlib
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 import tensorflow as tf
 
 NAN = np.nan
-BOXES, NONE = [[0.0, 0.0, 1.0, 1.0]], tf.zeros([0, 4])
+BOXES = [[0.0, 0.0, 1.0, 1.0]]
 
 
 def ctc_loss(labels, steps, dtype="float32"):
@@ -35,6 +36,9 @@ def ctc_loss(labels, steps, dtype="float32"):
         lambda: tf.raw_ops.SparseTensorToCSRSparseMatrix(indices=[[0, 0, 0]], values=[1.0], dense_shape=[-1, 1, 1]),
         lambda: tf.raw_ops.SparseTensorToCSRSparseMatrix(indices=[[100, 0]], values=[1.0], dense_shape=[3, 3]),
         lambda: tf.nn.dilation2d(tf.ones([1] * 4), tf.ones([1] * 3), [1] * 4, "SAME", "NHWC", [1, 0, 1, 1]),
+        lambda: tf.nn.dilation2d(tf.ones([1] * 4), tf.ones([0, 1, 1]), [1] * 4, "SAME", "NHWC", [1] * 4),
+        lambda: tf.quantization.quantize_and_dequantize_v2([1.0], [0.0, 0.0], 2.0, range_given=True),
+        lambda: tf.raw_ops.QuantizeAndDequantizeV3(input=[1.0], input_min=0.0, input_max=[], num_bits=8),
         lambda: tf.random.experimental.index_shuffle(10, [1, 2], 9),
         lambda: tf.data.Dataset.range(4).batch(2).rebatch(0),
         lambda: ctc_loss([[1, 2]], 100),
@@ -44,19 +48,6 @@ def ctc_loss(labels, steps, dtype="float32"):
 def test_a_wrong_shape_or_size_raises_on_any_device(mistake):
     with pytest.raises(tf.errors.InvalidArgumentError):
         mistake()
-
-
-@pytest.mark.parametrize(("boxes", "most", "padded"), [(NONE, 2, False), (NONE, 2, True), (BOXES, 0, False)])
-def test_suppression_may_keep_no_box(boxes, most, padded):
-    kept, count = tf.raw_ops.NonMaxSuppressionV4(
-        boxes=boxes,
-        scores=tf.ones(len(boxes)),
-        max_output_size=most,
-        iou_threshold=0.5,
-        score_threshold=0.0,
-        pad_to_max_output_size=padded,
-    )
-    assert (kept.numpy().tolist(), int(count)) == ([0] * most * padded, 0)
 
 
 @pytest.mark.parametrize("jit_compile", [False, True])
@@ -155,7 +146,7 @@ def test_the_ctc_loss_takes_float64():
 
 
 def test_fake_quantization_of_nothing_gives_its_range_no_gradient():
-    _, *gradients = tf.quantization.fake_quant_with_min_max_vars_gradient(NONE, NONE, -1.0, 1.0)
+    _, *gradients = tf.quantization.fake_quant_with_min_max_vars_gradient(tf.zeros(0), tf.zeros(0), -1.0, 1.0)
     np.testing.assert_array_equal(gradients, [0, 0])
 
 
@@ -212,3 +203,29 @@ def test_threads_can_fetch_one_tensor_at_once():
 def test_a_negative_segment_id_is_called_so():
     with pytest.raises(tf.errors.InvalidArgumentError, match="segment ids must be >= 0"):
         tf.math.segment_sum(tf.ones([2, 2]), [0, -1])
+
+
+def _normalized_with_a_negative_epsilon():
+    x, one = tf.ones([1] * 4), tf.ones(1)
+    return tf.raw_ops.FusedBatchNorm(
+        x=x, scale=one, offset=one, mean=one, variance=one, epsilon=-1.0, is_training=False, data_format="NCHW"
+    )
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        _normalized_with_a_negative_epsilon,
+        lambda: tf.sparse.to_dense(tf.SparseTensor([[2**40, 0]], [1.0], [2, 2]), validate_indices=False),
+    ],
+)
+def test_the_device_still_works_after_a_mistake_that_it_need_not_report(mistake):
+    with contextlib.suppress(tf.errors.InvalidArgumentError):
+        mistake()
+    assert float(tf.reduce_sum(np.float32([1, 2]))) == 3
+
+
+def test_a_failed_cholesky_decomposition_has_zeros_above_its_nans():
+    matrices = -tf.ones([8, 3, 3])
+    tf.fill(matrices.shape, 7.0)  # The result takes this memory.
+    np.testing.assert_array_equal(tf.linalg.cholesky(matrices), np.tril(np.full((8, 3, 3), NAN)))

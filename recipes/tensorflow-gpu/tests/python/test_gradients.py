@@ -154,3 +154,38 @@ def test_each_empty_index_of_gather_nd_adds_to_the_whole_gradient():
             tape.watch(source)
             copies = tf.gather_nd(source, tf.zeros([3, 0], "int32")) * [1, 10]
         assert tape.gradient(copies, source).numpy().tolist() == [3, 30]
+
+
+@pytest.mark.parametrize("jit_compile", [False, True])
+@pytest.mark.parametrize("fill_mode", ["CONSTANT", "REFLECT", "WRAP", "NEAREST"])
+@pytest.mark.parametrize(("interpolation", "transform_count"), [("BILINEAR", 2), ("NEAREST", 1)])
+def test_the_gradient_of_a_warp_is_its_adjoint(interpolation, transform_count, fill_mode, jit_compile):
+    zoom, shear = [0.41, 0, -0.83, 0, 0.41, 1.13, 0, 0], [1.7, 0.31, -2.1, -0.4, 1.3, 0.2, 0.01, 0.02]
+    options = {"interpolation": interpolation, "fill_mode": fill_mode, "fill_value": 0.0, "output_shape": [6, 7]}
+
+    def warp(images):
+        return tf.raw_ops.ImageProjectiveTransformV3(
+            images=images, transforms=[zoom, shear][:transform_count], **options
+        )
+
+    def gradient(images, upstream):
+        with tf.GradientTape() as tape:
+            tape.watch(images)
+            warped = warp(images)
+        return tape.gradient(warped, images, upstream)
+
+    if jit_compile:
+        gradient = tf.function(gradient, jit_compile=True, autograph=False)
+    # Each channel holds one pixel, so their warps are the map's matrix.
+    matrix = warp(np.float32([np.eye(20).reshape(4, 5, 20)] * 2))
+    upstream = np.random.default_rng(0).normal(size=(2, 6, 7, 3)).astype(np.float32)
+    expected = np.einsum("bhwp,bhwc->bpc", matrix, upstream).reshape(2, 4, 5, 3)
+    np.testing.assert_allclose(gradient(tf.zeros([2, 4, 5, 3]), tf.constant(upstream)), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("index_type", ["int16", "int64"])
+def test_top_k_has_its_gradient_with_any_index_type(index_type):
+    x = tf.Variable([[1.0, 3, 2]])
+    with tf.GradientTape() as tape:
+        values = tf.math.top_k(x, 2, index_type=index_type).values
+    np.testing.assert_array_equal(tape.gradient(values, x), [[0, 1, 1]])

@@ -16,6 +16,7 @@ CASES = {
     "one over": (lambda x: -(1 / x), [1.0, 2.0] * 16),
     "the power -1": (lambda x: -(x**-1.0), [1.0, 2.0] * 16),
     "division by a constant": (lambda x: tf.floor(x / 41.0), [41.0, 82.0]),
+    "division by a root": (lambda x: tf.floor(x / tf.sqrt(x * x)), np.arange(1.0, 101, dtype="float32")),
     "not less": (lambda x, y: tf.cast(~(x < y), "int32"), [NAN, 1.0], [1.0, 2.0]),
     "a power that broadcasts": (lambda x: tf.pow(x, [2.0, 2.0, 2.0]) * 1.5, [3.0]),
     "truncated by one": (lambda x: tf.truncatediv(x, 1.0), [2.5]),
