@@ -1,5 +1,6 @@
 """Differences that are no faults, each with its reason. A death never has one."""
 
+import math
 import re
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -15,6 +16,7 @@ class Known(NamedTuple):
     traits: str = "*"
     also: str = "*"  # A second trait.
     pattern: str = ""  # A regular expression, sought in the arguments and the detail.
+    within: float = 0  # If given, the relative difference of the first pair that differs.
 
 
 SIXTEEN_BITS = "float16 bfloat16"
@@ -42,7 +44,7 @@ KNOWN = [
     Known(
         "The gradient is not implemented, and the error says so.",
         kinds="gradient-error error",
-        pattern="do not yet support dilation rates|not yet supported on the depth dimension|not defined for fast=False",
+        pattern="not yet support dilation rates|not yet supported on the depth dimension|not defined for fast=False",
     ),
     Known("The gradient of a band outside the matrix is refused.", "diag", "eager", "gradient-error", "unit empty"),
     Known("These ops' gradients need the shapes that only a graph records.", "csr_matmul", "eager", "gradient-error"),
@@ -53,7 +55,13 @@ KNOWN = [
         "error",
         pattern="empty output shape",
     ),
-    Known("oneDNN refuses a filter without elements.", "convolution", "onednn*", "error", pattern="must not have zero"),
+    Known(
+        "oneDNN refuses a filter without elements.",
+        "convolution ssim",
+        "onednn*",
+        "error",
+        pattern="must not have zero",
+    ),
     Known(
         "Tracing this call needs sizes that are not known, and fails before anything is computed.",
         "split_sizes diag diag_part MatrixDiag* space_to_batch batch_to_space csr_* *conv* fractional_avg_pool "
@@ -70,13 +78,20 @@ KNOWN = [
     ),
     Known(
         "Upstream has no GPU kernel for this, and the error says so.",
-        "ragged*map dataset_through_graph max_pool_of_depth Bincount",
+        "ragged*map dataset_through_graph max_pool_of_depth Bincount bincount_*",
         "gpu*",
         "error",
         pattern="No unary variant|only implemented for CPU|Weights are not yet supported",
     ),
     Known(
         "An empty input is refused.", "BlockLSTM isotonic_regression sort", kinds="error gradient-error", traits="empty"
+    ),
+    Known(
+        "A system without equations, and a softmax without classes, have no gradient.",
+        "tridiagonal_solve sparse_softmax",
+        kinds="gradient-error",
+        traits="empty",
+        pattern=r"Shapes of all inputs must match|incompatible shapes: \[\d+,\d+,0\]",
     ),
     Known("An empty input of unknown size is refused.", "fourier", "unknown-shapes", "error", pattern="of 0 elements"),
     Known("cuSOLVER refuses a matrix that is not finite.", "solver decomposition", "gpu*", "error", NOT_FINITE),
@@ -94,7 +109,18 @@ KNOWN = [
     Known(
         "A NaN has no place in a ranking or a range.", "boxes quantized searchsorted", "oracle gpu* *jit*", traits="nan"
     ),
-    Known("What is not finite has no integer.", "chain", "gpu* *jit*", traits="nan", pattern="through_int"),
+    Known(
+        "An infinite box has no overlap, and an infinite range no steps.",
+        "boxes quantized",
+        "gpu* *jit*",
+        traits="infinite",
+    ),
+    Known(
+        "A number midway between two steps takes either.", "quantized", "gpu* *jit*", "value", "long", pattern=": 1 of"
+    ),
+    Known("A GPU's negation drops the sign that says at which end a NaN is sorted.", "*sort", "gpu*", traits="nan"),
+    Known("What is not finite has no integer.", "chain", traits=NOT_FINITE, pattern="through_int"),
+    Known("What is not finite has no integer.", "chain", "gpu* *jit*", pattern=r"(log|root|divisor)', \d='through_int"),
     Known(
         "What is not finite has no integer, no bin and no colour.",
         "cast convert_image_dtype histogram adjust_* hsv_to_rgb rgb_to_hsv",
@@ -105,16 +131,28 @@ KNOWN = [
     Known(
         "A kernel may skip padding, or multiply its zeros by the filter.", "chain", traits=NOT_FINITE, pattern="'conv"
     ),
+    Known(
+        "XLA's CPU plugin multiplies the other channels of a depthwise convolution by 0.",
+        "chain",
+        "jit*",
+        pattern=r"(?s)'depthwise'.*nan against",
+    ),
+    Known("A NaN is no limit.", "ClipByValue", "*jit*", traits="nan", pattern=r"clip_value_min=\w+\[\]"),
+    Known("A NaN is on neither side of a kink.", "relu6_twice", "*jit*", traits="nan"),
     Known("Erosion skips a NaN, and starts from its type's limit.", "dilation2d erosion2d", traits=NOT_FINITE),
+    Known("A window in the padding holds its type's limit.", "dilation2d erosion2d", "wider", pattern="inf against"),
     Known(
         "A repeated column leaves a factor open.",
         "decomposition",
         kinds="gradient",
         pattern="has an extra (column|row)",
     ),
-    Known("There is no slope at 0.", "DivNoNan Atan2 reduce_std", "finite-differences", traits="ties zeros unit"),
+    Known("There is no slope at 0.", "DivNoNan Atan2 Sign reduce_std", "finite-differences", traits="ties zeros unit"),
+    Known("One number has no spread.", "reduce_std", "finite-differences", pattern=r"(?s)1=\[\].*slope nan"),
+    Known("The mean of two close numbers rounds by much of their spread.", "reduce_std", "wider", "gradient", "long"),
     Known("A norm has no gradient at 0.", "norm", "oracle", "gradient", "ties zeros"),
     Known("An empty batch has no statistics.", "batch-norm", "*jit*", "value", "empty"),
+    Known("An empty batch has no statistics.", "reduce_mean", "*jit*", "value", "empty", "complex*"),
     Known("Without a row, eager execution cannot know the rows' shape.", "map_fn", pattern=r"shape \(0,.*, not \(0,\)"),
     Known(
         "Without a row, a graph without sizes cannot know the rows' shape, and says so.",
@@ -126,10 +164,10 @@ KNOWN = [
     Known(
         "A long sum rounds by its order.",
         "batch-norm",
-        "onednn* gpu*",
+        "onednn* gpu* *jit*",
         "gradient",
         "long",
-        pattern=r"(\d\.\d\d)\d* against eager's -?\1",
+        within=5e-3,
     ),
     Known(
         "Interpolated integers are cut off after either rounding.",
@@ -144,35 +182,47 @@ KNOWN = [
     Known(
         "A square root and the power 0.5 differ at -0 and -inf.",
         "chain",
-        kinds="gradient",
-        pattern=r"(?s)power_-?0\.5.* -?inf against eager's -?inf",
+        traits="ties zeros",
+        pattern=r"(?s)power_-?0\.5.* (nan against eager's 0\.0|-?inf against eager's -?inf)",
+    ),
+    Known(
+        "In bfloat16, two kernels round a step apart, and a later pole, kink or norm magnifies that.",
+        "chain",
+        "gpu* onednn*",
+        traits="bfloat16",
+        pattern=r"(?s)'(\w+_norm|dense\w*)', \d=.*: \d of \d+ differ",
     ),
     Known(
         "In 16 bits, two results tie on one device and not on another.",
         "chain",
         "gpu*",
         traits=SIXTEEN_BITS,
-        pattern=r"'rsqrt', 2='argm",
+        pattern=r"'rsqrt', 2='(argm|min|max)",
     ),
     Known("XLA takes the logarithm of a power's base without its sign.", "chain", "*jit*", pattern=r"power_.*'log'"),
     Known("XLA does not round between fused steps.", "chain", "*jit*", traits=SIXTEEN_BITS),
     Known("XLA does not round between fused steps.", "chain", "*jit*", pattern="through_half"),
+    Known("XLA does not round between fused steps.", "embedding_lookup", "*jit*", "gradient", SIXTEEN_BITS, "long"),
     Known("Any of tied maxima may get the gradient.", "chain", "gpu* *jit* onednn*", "gradient", pattern="'max_pool'"),
     Known(
         "Any of tied maxima may get the gradient.", "max_pool*_twice", "gpu* *jit*", traits=f"ties zeros {SIXTEEN_BITS}"
     ),
     Known("Any of tied maxima may get the gradient.", "pooling", "gpu* *jit*", "gradient", "ties zeros"),
+    Known("Any of tied maxima may get the gradient.", "max_pool*", "gpu* *jit*", "gradient", SIXTEEN_BITS, "long"),
     Known("Some kernels' max pooling skips a NaN or -inf.", "chain", pattern=r"(?s)'max_pool'.*(\bnan\b|-inf)"),
     Known(
         "A step has no slope, and a pole none that is finite.",
         "chain",
         "finite-differences",
         traits="ties zeros",
-        pattern="'sign'|'floor|slope nan",
+        pattern="'sign'|'floor|'reciprocal'|slope nan",
+    ),
+    Known(
+        "The power 0 hides a NaN, which the gradient still meets.", "chain", "finite-differences", pattern="power_0'"
     ),
     Known(
         "A kernel may skip a zero, or multiply it by what is not finite.",
-        "compressed local_response_normalization BlockLSTM softmax_cross_entropy",
+        "compressed local_response_normalization BlockLSTM softmax_cross_entropy ImageProjectiveTransform*",
         "gpu* *jit*",
         traits=NOT_FINITE,
     ),
@@ -264,7 +314,7 @@ KNOWN = [
     ),
     Known(
         "The oracle does not conjugate these gradients.",
-        "SquaredDifference MulNoNan DivNoNan Xdivy Xlogy Xlog1py reduce_euclidean_norm unsorted_segment_prod",
+        "SquaredDifference MulNoNan DivNoNan Xdivy Xlogy Xlog1py reduce_euclidean_norm *segment_prod cumprod",
         "oracle",
         "gradient",
         "complex*",
@@ -272,6 +322,9 @@ KNOWN = [
     Known(
         "The oracle's gradient is wrong at a logit of 0.", "weighted_cross_entropy", "oracle", "gradient", "ties zeros"
     ),
+    Known("The oracle's gradient is 0 where x is.", "Xdivy", "oracle", "gradient", "ties zeros"),
+    Known("The oracle's running logsumexp loses a NaN.", "cumulative_logsumexp", "oracle", pattern="eager's nan"),
+    Known("The oracle's gradient is the inverse transform.", "ImageProjectiveTransform*", "oracle", "gradient"),
     Known("The oracle keeps one gradient of a repeated index.", "array_gather", "oracle", "gradient"),
     Known("The oracle's epsilon is 0 in float16.", "l2_normalize", "oracle", traits="float16", also="zeros ties"),
     Known("The oracle's gradient of an empty volume lacks an axis.", "batch-norm", "oracle", "gradient", "empty"),
@@ -280,30 +333,31 @@ KNOWN = [
     # By design.
     Known(
         "These compute a float64 image in float32.",
-        "adjust_hue adjust_saturation rgb_to_grayscale ImageProjectiveTransform*",
+        "adjust_* rgb_to_grayscale ImageProjectiveTransform*",
         "gpu* *jit*",
         traits="float64",
-        pattern=r"(-?\d\.\d{4})\d* against eager's \1",
+        within=1e-5,
     ),
+    Known("The step is lost in float32, in which these compute.", "adjust_*", "finite-differences", traits="float64"),
     Known(
         "Version 1 returns an image as it is, if it knows that the image has the wanted size.",
         "resize_v1_*",
         "unknown-shapes *jit* *function",
-        pattern="type float32, not",
+        pattern="type float32, not|must be of non-zero size|at least one channel",
+        kinds="value gradient error",
     ),
     Known("Boxes get the gradient of bilinear sampling.", "crop_and_resize", "finite-differences", pattern="nearest"),
-    Known(
-        "The gradient is the inverse transform, which ignores the pixels that fill the edges.",
-        "ImageProjectiveTransform*",
-        "finite-differences",
-        pattern="fill_mode='(REFLECT|WRAP|NEAREST)'",
-    ),
     Known("These ops take an index modulo the number of rows.", "inplace_*", "eager", "accepted"),
 ]
 
 
 def _any(patterns, words):
     return any(fnmatchcase(word, pattern) for pattern in patterns.split() for word in words)
+
+
+def _is_within(share, detail):
+    pair = re.search(r"(-?[\d.]+(?:e-?\d+)?) against eager's (-?[\d.]+(?:e-?\d+)?)$", detail)
+    return pair and math.isclose(*map(float, pair.groups()), rel_tol=share, abs_tol=share)
 
 
 def reason_for(finding):
@@ -317,6 +371,7 @@ def reason_for(finding):
             and _any(known.traits, case.traits)
             and _any(known.also, case.traits)
             and re.search(known.pattern, f"{case.text}\n{detail}")
+            and (not known.within or _is_within(known.within, detail))
         ):
             return known.reason
     return None
