@@ -3,14 +3,8 @@
 import numpy as np
 import pytest
 import tensorflow as tf
+from tapes import gradient
 from tensorflow.python.ops.linalg.sparse import sparse_csr_matrix_ops as csr
-
-
-def gradient(function, x):
-    with tf.GradientTape() as tape:
-        tape.watch(x)
-        y = function(x)
-    return tape.gradient(y, x)
 
 
 def poison_freed_memory():

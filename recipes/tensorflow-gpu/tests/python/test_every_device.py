@@ -146,7 +146,8 @@ def test_the_ctc_loss_takes_float64():
 
 
 def test_fake_quantization_of_nothing_gives_its_range_no_gradient():
-    _, *gradients = tf.quantization.fake_quant_with_min_max_vars_gradient(tf.zeros(0), tf.zeros(0), -1.0, 1.0)
+    none = tf.zeros([0, 4])
+    _, *gradients = tf.quantization.fake_quant_with_min_max_vars_gradient(none, none, -1.0, 1.0)
     np.testing.assert_array_equal(gradients, [0, 0])
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import tapes
 import tensorflow as tf
 
 tnp = tf.experimental.numpy
@@ -168,19 +169,12 @@ def test_the_gradient_of_a_warp_is_its_adjoint(interpolation, transform_count, f
             images=images, transforms=[zoom, shear][:transform_count], **options
         )
 
-    def gradient(images, upstream):
-        with tf.GradientTape() as tape:
-            tape.watch(images)
-            warped = warp(images)
-        return tape.gradient(warped, images, upstream)
-
-    if jit_compile:
-        gradient = tf.function(gradient, jit_compile=True, autograph=False)
+    of_warp = tf.function(tapes.gradient, jit_compile=True, autograph=False) if jit_compile else tapes.gradient
     # Each channel holds one pixel, so their warps are the map's matrix.
     matrix = warp(np.float32([np.eye(20).reshape(4, 5, 20)] * 2))
     upstream = np.random.default_rng(0).normal(size=(2, 6, 7, 3)).astype(np.float32)
     expected = np.einsum("bhwp,bhwc->bpc", matrix, upstream).reshape(2, 4, 5, 3)
-    np.testing.assert_allclose(gradient(tf.zeros([2, 4, 5, 3]), tf.constant(upstream)), expected, atol=1e-4)
+    np.testing.assert_allclose(of_warp(warp, tf.zeros([2, 4, 5, 3]), tf.constant(upstream)), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("index_type", ["int16", "int64"])

@@ -4,14 +4,7 @@ import numpy as np
 import pytest
 import scipy.special
 import tensorflow as tf
-
-
-def gradient(function, x, upstream=None):
-    x = tf.constant(x)
-    with tf.GradientTape() as tape:
-        tape.watch(x)
-        y = function(x)
-    return tape.gradient(y, x, upstream).numpy()
+from tapes import gradient
 
 
 @pytest.mark.parametrize("jit_compile", [False, True])
@@ -34,7 +27,7 @@ def test_each_pixel_of_a_huge_image_gets_its_patchs_gradient():
     def patches(image):
         return tf.image.extract_patches(image, [1] * 4, [1] * 4, [1] * 4, "VALID")
 
-    assert (gradient(patches, np.zeros((1, 4097, 4096, 1), np.float32)) == 1).all()
+    assert (gradient(patches, np.zeros((1, 4097, 4096, 1), np.float32)).numpy() == 1).all()
 
 
 def test_overlapping_crops_add_all_their_gradients():
@@ -52,4 +45,6 @@ def test_the_gradient_of_a_real_fft_is_its_adjoint(shape):
     spectrum = np.fft.rfft2(x)
     upstream = random.normal(size=(*spectrum.shape, 2)).astype(np.float32).view(np.complex64)[..., 0]
     expected = np.fft.ifft2(upstream.astype(complex), shape).real * x.size
-    np.testing.assert_allclose(gradient(tf.signal.rfft2d, x, upstream), expected, atol=2e-6 * abs(expected).max())
+    np.testing.assert_allclose(
+        gradient(tf.signal.rfft2d, x, tf.constant(upstream)), expected, atol=2e-6 * abs(expected).max()
+    )
